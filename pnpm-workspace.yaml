@@ -1,0 +1,9 @@
+packages:
+  - packages/*
+  - services/*
+  - test
+
+# Both work without their install scripts.
+allowBuilds:
+  esbuild: false
+  protobufjs: false
