@@ -1,0 +1,59 @@
+// The documents in the bus's key-value buckets. All of them can be rebuilt from storage and the agents.
+import * as z from "zod";
+import { Failure } from "./errors.ts";
+import { Manifest, SidecarKind } from "./metadata.ts";
+import { NodeName, SnapshotName } from "./names.ts";
+import { Count, Timestamp, Version1 } from "./parsing.ts";
+
+/** One copy of a snapshot, with what is stored beside it. */
+export const Copy = z.object({
+  name: SnapshotName,
+  /** The node whose disk holds it; null for the bucket. */
+  holder: NodeName.nullable(),
+  location: z.string(),
+  size: Count,
+  /** By the clock of the store or disk that holds it. */
+  storedAt: Timestamp,
+  /** Null when there is none, or none that can be read. */
+  manifest: Manifest.nullable(),
+  pinned: z.boolean(),
+  tombstoned: z.boolean(),
+  lineageEndedAt: Timestamp.nullable(),
+  /** The ETag of each sidecar as last read, so that unchanged ones are not fetched again. */
+  etags: z.partialRecord(SidecarKind, z.string()).optional(),
+});
+export type Copy = z.infer<typeof Copy>;
+
+/** A copy with nothing beside it but, perhaps, its manifest. */
+export const plainCopy = (
+  facts: Pick<Copy, "name" | "holder" | "location" | "size" | "storedAt" | "manifest">,
+): Copy => ({
+  ...facts,
+  pinned: false,
+  tombstoned: false,
+  lineageEndedAt: null,
+});
+
+export const InventoryRecord = z.object({
+  version: Version1,
+  /** By the bus's clock. The grace period counts from here. */
+  enteredAt: Timestamp,
+  copy: Copy,
+});
+export type InventoryRecord = z.infer<typeof InventoryRecord>;
+
+/** What an agent says of itself, every `health.interval`. */
+export const Presence = z.object({
+  version: Version1,
+  node: NodeName,
+  stopped: z.boolean(),
+  /** Changes whenever the node's snapshot folder does. */
+  diskVersion: z.string(),
+});
+export type Presence = z.infer<typeof Presence>;
+
+export const LeaseRecord = z.object({ version: Version1, holder: z.string().nullable() });
+
+/** The outcome of the latest full pass. Its absence means that the inventory has not been built yet. */
+export const PassRecord = z.object({ version: Version1, failure: Failure.nullable() });
+export type PassRecord = z.infer<typeof PassRecord>;

@@ -1,0 +1,56 @@
+import * as z from "zod";
+import { Failure } from "./errors.ts";
+import { Actor, Manifest } from "./metadata.ts";
+import { ClusterName, NodeName, SnapshotName } from "./names.ts";
+import { Count, parseDocument } from "./parsing.ts";
+
+const stored = { snapshot: SnapshotName, location: z.string(), manifest: Manifest };
+const uploadFailure = { snapshot: SnapshotName, ...Failure.shape, attempts: Count };
+
+/** Each event type's `data`, besides `cluster` and `node`. */
+export const EVENT_DATA = {
+  "snapshot.saved": z.object(stored),
+  "snapshot.failed": z.object({ series: z.string(), restorePoint: z.string(), ...Failure.shape }),
+  "snapshot.uploaded": z.object(stored),
+  "snapshot.deleted": z.object({
+    snapshot: SnapshotName,
+    location: z.string(),
+    reason: z.string(),
+    by: Actor,
+    /** True when a local file goes that never reached the bucket. */
+    neverUploaded: z.boolean().optional(),
+  }),
+  "snapshot.missing": z.object({ snapshot: SnapshotName, location: z.string(), reason: z.string() }),
+  "upload.failed": z.object({ ...uploadFailure, retryable: z.boolean() }),
+  "upload.abandoned": z.object(uploadFailure),
+};
+export type EventType = keyof typeof EVENT_DATA;
+export type EventData<T extends EventType> = z.infer<(typeof EVENT_DATA)[T]>;
+
+export const EVENT_TYPE_PREFIX = "io.etcdward.";
+
+/** A CloudEvent 1.0 of any type, including types that a later release adds. */
+export const CloudEvent = z.looseObject({
+  specversion: z.literal("1.0"),
+  id: z.string().min(1),
+  source: z.string().min(1),
+  type: z.string().startsWith(EVENT_TYPE_PREFIX),
+  time: z.iso.datetime({ offset: true }),
+  datacontenttype: z.string().optional(),
+  traceparent: z.string().optional(),
+  data: z.looseObject({ cluster: ClusterName, node: NodeName.nullable() }),
+});
+export type CloudEvent = z.infer<typeof CloudEvent>;
+
+export const shortType = (event: CloudEvent) => event.type.slice(EVENT_TYPE_PREFIX.length);
+
+/** An event before it is addressed. With a `key`, the same happening always gets the same id. */
+export type Happening = { [T in EventType]: { type: T; data: EventData<T>; key?: string } }[EventType];
+
+/** The typed content of an event, or undefined for a type that this release does not know. */
+export function happeningOf(event: CloudEvent): Happening | undefined {
+  const type = shortType(event);
+  if (!Object.hasOwn(EVENT_DATA, type)) return undefined;
+  const schema: z.ZodType = EVENT_DATA[type as EventType];
+  return { type, data: parseDocument(schema, JSON.stringify(event.data), `the data of event ${type}`) } as Happening;
+}

@@ -1,0 +1,105 @@
+// What commands print with --json, and what the health service's routes return.
+import * as z from "zod";
+import { Failure } from "./errors.ts";
+import { Count, Timestamp } from "./parsing.ts";
+
+export const ErrorOutput = z.object({ error: Failure });
+
+export const SaveResult = z.object({
+  node: z.string(),
+  outcome: z.enum(["stored", "local-only", "throttled", "skipped", "failed", "no-answer"]),
+  snapshot: z.string().optional(),
+  size: Count.optional(),
+  revision: Count.optional(),
+  /** The best copy: the bucket's if there is one. */
+  location: z.string().optional(),
+  ...Failure.partial().shape,
+});
+export type SaveResult = z.infer<typeof SaveResult>;
+
+export const SaveOutput = z.object({
+  requestId: z.string(),
+  results: z.array(SaveResult),
+  dryRun: z.boolean().optional(),
+  /** Present when no snapshot was taken at all. */
+  error: Failure.optional(),
+});
+export type SaveOutput = z.infer<typeof SaveOutput>;
+
+export const ListedSnapshot = z.object({
+  name: z.string(),
+  cluster: z.string().nullable(),
+  node: z.string().nullable(),
+  series: z.string().nullable(),
+  restorePoint: z.string().nullable(),
+  lineage: z.string().nullable(),
+  createdAt: Timestamp,
+  size: Count,
+  revision: Count.nullable(),
+  etcdVersion: z.string().nullable(),
+  origin: z.enum(["etcdward", "k3s", "unknown"]),
+  encrypted: z.boolean().nullable(),
+  sound: z.boolean().nullable(),
+  pinned: z.boolean(),
+  provenAt: Timestamp.nullable(),
+  copies: z.array(z.object({ location: z.string(), state: z.enum(["available", "unreachable"]) })),
+});
+export type ListedSnapshot = z.infer<typeof ListedSnapshot>;
+
+export const ListOutput = z.object({
+  snapshots: z.array(ListedSnapshot),
+  /** Why the list may be incomplete or out of date. Absent when there is no such reason. */
+  warnings: z.array(Failure).optional(),
+  /** Present when the bucket could not be read, so that only local copies are shown. */
+  error: Failure.optional(),
+});
+export type ListOutput = z.infer<typeof ListOutput>;
+
+/** What `delete`, `pin`, `unpin` or `prune` did to one copy; in a dry run, what it would do. */
+export const CopyResult = z.object({
+  snapshot: z.string(),
+  /** Null when the snapshot was found nowhere. */
+  location: z.string().nullable(),
+  outcome: z.enum(["deleted", "hidden", "pinned", "unpinned", "kept", "refused", "unreachable", "not-found", "failed"]),
+  ...Failure.partial().shape,
+});
+export type CopyResult = z.infer<typeof CopyResult>;
+
+export const PINNED = {
+  outcome: "refused",
+  reason: "Pinned",
+  message: "it is pinned",
+  remedy: "Run `etcdward unpin` on it first.",
+} as const;
+
+export const ChangeOutput = z.object({
+  results: z.array(CopyResult),
+  dryRun: z.boolean(),
+  /** Present when nothing that was asked for could be done. */
+  error: Failure.optional(),
+});
+export type ChangeOutput = z.infer<typeof ChangeOutput>;
+
+const Entry = z.object({ snapshot: z.string(), location: z.string() });
+
+export const ReconcileOutput = z.object({
+  /** How many copies storage showed. */
+  seen: Count,
+  added: z.array(Entry),
+  updated: z.array(Entry),
+  dropped: z.array(Entry),
+  /** Records that the listing lacked and that stay all the same. */
+  kept: z.array(Entry.extend({ reason: z.string() })),
+  unreachableNodes: z.array(z.string()),
+  warnings: z.array(Failure),
+  dryRun: z.boolean(),
+});
+export type ReconcileOutput = z.infer<typeof ReconcileOutput>;
+
+export const ConfigOutput = z.object({
+  file: z.string().nullable(),
+  settings: z.record(z.string(), z.object({ value: z.json(), source: z.string() })),
+});
+export type ConfigOutput = z.infer<typeof ConfigOutput>;
+
+export const VersionOutput = z.object({ version: z.string(), node: z.string() });

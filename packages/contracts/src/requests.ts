@@ -1,0 +1,57 @@
+// What travels over the bus to make something happen, and what comes back.
+import * as z from "zod";
+import { Copy } from "./bus-state.ts";
+import { Actor } from "./metadata.ts";
+import { RequestId, SeriesName, SnapshotName } from "./names.ts";
+import { ChangeOutput, ReconcileOutput } from "./output.ts";
+import { Count, Version1 } from "./parsing.ts";
+
+export const SaveRequest = z.object({
+  version: Version1,
+  requestId: RequestId,
+  series: SeriesName,
+  force: z.boolean(),
+  /** Counted from when the bus stored the request, on the bus's clock. */
+  expiresInMs: Count,
+  replyId: z.string().min(1).max(64),
+});
+export type SaveRequest = z.infer<typeof SaveRequest>;
+
+export const Progress = z.object({ phase: z.string(), doneBytes: Count, totalBytes: Count });
+export type Progress = z.infer<typeof Progress>;
+
+export const MAX_NAMES_PER_CHANGE = 1000;
+
+export const ChangeRequest = z.object({
+  version: Version1,
+  action: z.enum(["delete"]),
+  names: z.array(SnapshotName).min(1).max(MAX_NAMES_PER_CHANGE),
+  by: Actor,
+  dryRun: z.boolean(),
+});
+export type ChangeRequest = z.infer<typeof ChangeRequest>;
+
+/** A call that a running service answers. Unlike a request, it is not stored: nobody listening is an error. */
+export interface Call<Request, Reply> {
+  verb: string;
+  request: z.ZodType<Request>;
+  reply: z.ZodType<Reply>;
+}
+
+const call = <Request, Reply>(
+  verb: string,
+  request: z.ZodType<Request>,
+  reply: z.ZodType<Reply>,
+): Call<Request, Reply> => ({
+  verb,
+  request,
+  reply,
+});
+
+export const CALLS = {
+  /** To an agent: the copies on its disk. */
+  report: call("report", z.object({ version: Version1 }), z.object({ diskVersion: z.string(), copies: z.array(Copy) })),
+  /** To the reconciler, which passes it on to the agents. */
+  change: call("change", ChangeRequest, ChangeOutput),
+  reconcile: call("reconcile", z.object({ version: Version1, dryRun: z.boolean() }), ReconcileOutput),
+};
