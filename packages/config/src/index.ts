@@ -1,0 +1,7 @@
+export type { Config } from "./complete.ts";
+export { checkSecrets, effectiveSettings } from "./effective.ts";
+export { type Loaded, loadConfig } from "./load.ts";
+export { KEYS, type Secret, variableOf } from "./settings.ts";
+export { type Layer, readSmallFile } from "./sources.ts";
+export { readTlsFiles } from "./tls-files.ts";
+export { hasScheme, withoutCredentials } from "./values.ts";

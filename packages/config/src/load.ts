@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { configError, messageOf } from "@etcdward/contracts";
+import { type Config, completeConfig } from "./complete.ts";
+import { KEYS, type Secret, type Setting, type Written } from "./settings.ts";
+import { type Entry, type Layer, readEnvironment, readSmallFile } from "./sources.ts";
+import { withoutCredentials } from "./values.ts";
+
+const DEFAULT_FILE = "/etc/etcdward/config.yaml";
+
+export interface Loaded {
+  config: Config;
+  file: string | null;
+  /** Where each key that is not at its default was set. */
+  sources: ReadonlyMap<string, string>;
+  warnings: string[];
+}
+
+function parseEntry(key: string, { kind, secret }: Setting, { value, source }: Entry): unknown {
+  try {
+    return typeof value === "string" ? kind.parse(value.trim()) : kind.parseItems?.(value);
+  } catch (error) {
+    const found = secret ? "" : `, but is ${JSON.stringify(withoutCredentials(String(value)).slice(0, 100))}`;
+    throw configError(
+      `${source}: ${key} ${messageOf(error)}${found}`,
+      `Correct ${key}, or remove it to get the default.`,
+    );
+  }
+}
+
+function secretFromFile(key: string, setting: Setting, path: string): Secret {
+  return () => {
+    const value = readSmallFile(path, `${key}File`).trim();
+    if (!value) throw configError(`${key}File ${path} is empty`, "Put the secret in that file, alone.");
+    return parseEntry(key, setting, { value, source: path }) as string;
+  };
+}
+
+/** Later layers win. A secret and its `…File` twin are one setting, so either displaces the other. */
+function merge(layers: Layer[]): Layer {
+  const merged: Layer = new Map();
+  for (const layer of layers) {
+    for (const [key, entry] of layer) {
+      const base = key.replace(/File$/, "");
+      const twin = KEYS.get(base)?.secret ? (base === key ? `${key}File` : base) : "";
+      if (layer.has(twin))
+        throw configError(`${entry.source}: both ${base} and ${base}File are set`, "Remove one of the two.");
+      merged.delete(twin);
+      merged.set(key, entry);
+    }
+  }
+  return merged;
+}
+
+/** The one loader for every command: a flag beats a variable, which beats the file. */
+export async function loadConfig(given: {
+  file?: string | null;
+  flags?: Layer;
+  env: NodeJS.ProcessEnv;
+}): Promise<Loaded> {
+  const usual = () => given.env["ETCDWARD_CONFIG"] || (existsSync(DEFAULT_FILE) ? DEFAULT_FILE : null);
+  const file = given.file === undefined ? usual() : given.file;
+  const fromFile = file === null ? new Map() : (await import("./file.ts")).readConfigFile(file);
+  const environment = readEnvironment(given.env);
+  const entries = merge([fromFile, environment.layer, given.flags ?? new Map()]);
+
+  const values = new Map<string, unknown>();
+  for (const [key, setting] of KEYS) {
+    const entry =
+      entries.get(key) ?? (setting.fallback === undefined ? undefined : { value: setting.fallback, source: "default" });
+    values.set(key, entry && parseEntry(key, setting, entry));
+  }
+  const tree: Record<string, unknown> = {};
+  for (const [key, setting] of KEYS) {
+    let value = values.get(key);
+    if (setting.secret) {
+      const [literal, path] = [value, values.get(`${key}File`)];
+      value = typeof path === "string" ? secretFromFile(key, setting, path) : literal && (() => literal);
+    }
+    const [section = key, name] = key.split(".");
+    if (name === undefined) tree[section] = value;
+    else Object.assign((tree[section] ??= {}) as object, { [name]: value });
+  }
+  const sources = new Map([...entries].map(([key, { source }]) => [key, source]));
+  return { config: completeConfig(tree as Written, sources, given.env), file, sources, warnings: environment.warnings };
+}

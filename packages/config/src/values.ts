@@ -1,0 +1,157 @@
+// The kinds of value that a setting can have. Files, variables and flags all arrive as text and are read here.
+import { resolve } from "node:path";
+import { formatDuration, formatSize, parseDuration, parseSize } from "@etcdward/contracts";
+import { parseSchedule } from "@etcdward/policy";
+
+export type Json = string | number | boolean | null | Json[];
+
+export interface Kind<T> {
+  /** Throws an Error whose message completes "the setting …". */
+  parse(text: string): T;
+  /** For a list setting, whose items a file can also give one by one. */
+  parseItems?(items: string[]): T;
+  show(value: T): Json;
+}
+
+function refuse(why: string): never {
+  throw new Error(why);
+}
+
+const plain = <T extends Json>(parse: (text: string) => T): Kind<T> => ({ parse, show: (value) => value });
+
+export const text = plain((value) => (/\p{Cc}/u.test(value) ? refuse("must not hold a control character") : value));
+
+export const path = plain((value) =>
+  resolve(text.parse(value).replace(/^~(?=\/|$)/, () => process.env["HOME"] ?? "~")),
+);
+
+export const matching = (pattern: RegExp, why: string) => plain((value) => (pattern.test(value) ? value : refuse(why)));
+
+interface Checker {
+  safeParse(value: string): { error?: { issues: { message: string }[] } };
+}
+
+export const checked = (schema: Checker) =>
+  plain((value) => {
+    const issue = schema.safeParse(value).error?.issues[0];
+    return issue ? refuse(issue.message) : value;
+  });
+
+const isYes = (value: string) => /^(true|yes|on|1)$/i.test(value);
+const isNo = (value: string) => /^(false|no|off|0)$/i.test(value);
+
+export const yesNo = plain((value) => isYes(value) || (isNo(value) ? false : refuse("must be true or false")));
+
+export const count = (min: number, max = 1_000_000) =>
+  plain((value) => {
+    const number = /^\+?\d+(\.0+)?$/.test(value) ? Number(value) : Number.NaN;
+    return number >= min && number <= max ? number : refuse(`must be a whole number from ${min} to ${max}`);
+  });
+
+export const countOrAll = plain((value): number | "all" => {
+  if (value.toLowerCase() === "all") return "all";
+  return /^\+?0*[1-9]\d{0,8}(\.0+)?$/.test(value)
+    ? Number(value)
+    : refuse('must be a whole number of at least 1, or "all"');
+});
+
+export const ratio = plain((value) => {
+  const number = /^[\d.]+ ?%?$/.test(value)
+    ? Number(value.replace("%", "")) / (value.endsWith("%") ? 100 : 1)
+    : Number.NaN;
+  return number >= 0 && number <= 1 ? number : refuse("must be a number from 0 to 1, such as 0.45");
+});
+
+/** YAML reads a bare `off` as false, and tools write it back so; `false` therefore means the option given. */
+export const oneOf = <const T extends string>(options: readonly T[], meaningOfFalse?: T) =>
+  plain((value): T => {
+    const option = options.find((candidate) => candidate.toLowerCase() === value.toLowerCase());
+    return option ?? (isNo(value) ? meaningOfFalse : undefined) ?? refuse(`must be one of ${options.join(", ")}`);
+  });
+
+const HUNDRED_YEARS_MS = 36_500 * 86_400_000;
+
+export const duration = (minMs = 0, maxMs = HUNDRED_YEARS_MS): Kind<number> => ({
+  parse(value) {
+    const ms = parseDuration(value) ?? refuse("must be a duration with a unit, such as 90s, 1h30m or 30d");
+    return ms >= minMs && ms <= maxMs
+      ? ms
+      : refuse(`must be from ${formatDuration(minMs)} to ${formatDuration(maxMs)}`);
+  },
+  show: (ms) => (ms === 0 ? "0s" : parseDuration(formatDuration(ms)) === ms ? formatDuration(ms) : `${ms / 1000}s`),
+});
+
+export const size: Kind<number> = {
+  parse: (value) => parseSize(value) ?? refuse("must be a size, such as 100MiB or 1GiB"),
+  show: (bytes) => (parseSize(formatSize(bytes)) === bytes ? formatSize(bytes).replace(/(\.0)? /, "") : bytes),
+};
+
+export function listOf<T>(item: Kind<T>): Kind<T[]> {
+  const parseItems = (items: string[]) =>
+    items
+      .map((each) => each.trim())
+      .filter(Boolean)
+      .map((each) => item.parse(each));
+  return {
+    parse: (value) => parseItems(value.split(",")),
+    parseItems,
+    show: (items) => items.map((each) => item.show(each)),
+  };
+}
+
+export const schedule = plain((value) => {
+  if (isNo(value)) return "off";
+  try {
+    parseSchedule(value, "UTC");
+  } catch (error) {
+    refuse(`must be a cron schedule, @hourly, @every 6h or off (${(error as Error).message})`);
+  }
+  return value;
+});
+
+export const timezone = plain((value) => {
+  if (value === "UTC") return value;
+  try {
+    new Intl.DateTimeFormat("en", { timeZone: value }).format();
+    return value;
+  } catch {
+    return refuse("must be an IANA time zone, such as UTC or Europe/Berlin");
+  }
+});
+
+export const hasScheme = (address: string) => /^[a-z][a-z\d+.-]*:\/\//i.test(address);
+
+/** Hides the user and password in any URL within the text. */
+export const withoutCredentials = (value: string) => value.replace(/(^|\/\/)[^\s/]*@/g, "$1***@");
+
+/** A URL with one of the schemes, or `host:port`. It is returned as written: the default scheme is the caller's. */
+export const address = (schemes: string[], allow: { credentials?: boolean; path?: boolean } = {}): Kind<string> => ({
+  parse(value) {
+    if (value.includes(",") && !allow.path) refuse("must name one address, not a list");
+    const url = URL.parse(hasScheme(value) ? value : `${schemes[0]}://${value}`);
+    if (!url?.hostname || /\s/.test(value) || !schemes.includes(url.protocol.slice(0, -1))) {
+      refuse(`must be an address such as ${schemes[0]}://host:port`);
+    }
+    if ((url.username || url.password) && !allow.credentials)
+      refuse("must not hold credentials, which have settings of their own");
+    if ((url.pathname.length > 1 || url.search) && !allow.path) refuse("must not have a path");
+    return value;
+  },
+  show: withoutCredentials,
+});
+
+export const listenAddress: Kind<{ host: string; port: number }> = {
+  parse(value) {
+    const [, host, port] = /^(?:(\[[\da-f:]+\]|[\w.-]*):)?(\d{1,5})$/i.exec(value) ?? [];
+    if (!port || Number(port) > 65_535) refuse("must be host:port, such as 127.0.0.1:9379");
+    return { host: host === "" ? "0.0.0.0" : (host ?? "127.0.0.1").replace(/^\[|\]$/g, ""), port: Number(port) };
+  },
+  show: ({ host, port }) => `${host.includes(":") ? `[${host}]` : host}:${port}`,
+};
+
+export const bucketFolder = plain((value) => {
+  const parts = text.parse(value).split("/").filter(Boolean);
+  if (parts.includes("..") || hasScheme(value) || value.length > 700)
+    refuse("must be a path inside the bucket, such as env/prod");
+  return parts.filter((part) => part !== ".").join("/");
+});

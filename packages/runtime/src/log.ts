@@ -1,0 +1,9 @@
+type Write = (fields: object, message: string) => void;
+
+/** The part of a pino logger that operations use. The CLI passes one that writes for people. */
+export interface Log {
+  debug: Write;
+  info: Write;
+  warn: Write;
+  error: Write;
+}
