@@ -1,0 +1,153 @@
+import type { Config } from "@etcdward/config";
+import { formatDuration, OperatorError } from "@etcdward/contracts";
+import { Scope } from "@etcdward/runtime";
+import { Channel, FRAME_HEADER_BYTES, GrpcError, type Receiver } from "./channel.ts";
+import { diagnose } from "./diagnosis.ts";
+import { decodeResponse, encodeRequest, type Method, pathOf, type Responses, toHexId } from "./protocol.ts";
+import { SnapshotStreamParser } from "./snapshot-stream.ts";
+
+const CALL_TIMEOUT_MS = 10_000;
+const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
+const STALE_TOKEN = /invalid auth token|revision of auth store|revision in header is old|user name is empty/;
+
+export interface MemberStatus {
+  clusterId: string;
+  memberId: string;
+  version: string;
+  revision: number;
+  leaderId: string | null;
+  learner: boolean;
+  dbSize: number;
+  dbSizeInUse: number;
+  /** The whole cluster's alarms, as this member knows them. */
+  alarms: { memberId: string; alarm: string }[];
+}
+
+/** Gets each piece of the snapshot stream, valid only during the call. A returned promise holds the stream back. */
+export type SnapshotSink = (pieces: Buffer[], databaseBytes: number) => Promise<void> | undefined;
+
+/** One member, and never another in its place. Nothing that reached etcd is ever sent again. */
+export class EtcdClient implements Disposable {
+  readonly #settings: Config["etcd"];
+  readonly #channel: Channel;
+  #token: string | undefined;
+
+  constructor(settings: Config["etcd"]) {
+    this.#settings = settings;
+    this.#channel = new Channel(settings);
+  }
+
+  async status(signal: AbortSignal, timeoutMs = CALL_TIMEOUT_MS): Promise<MemberStatus> {
+    const status = await this.#unary("Status", {}, "reach", signal, timeoutMs);
+    return {
+      clusterId: toHexId(status.header.cluster_id),
+      memberId: toHexId(status.header.member_id),
+      version: status.version,
+      revision: Number(status.header.revision),
+      leaderId: status.leader === "0" ? null : toHexId(status.leader),
+      learner: status.isLearner,
+      dbSize: Number(status.dbSize),
+      dbSizeInUse: Number(status.dbSizeInUse),
+      alarms: status.errors.flatMap((line) => {
+        const alarm = /alarm:\s*(\w+)/.exec(line)?.[1];
+        return alarm ? [{ memberId: toHexId(/memberID:\s*(\d+)/.exec(line)?.[1] ?? "0"), alarm }] : [];
+      }),
+    };
+  }
+
+  /** Counts one key, which costs the same in any database, and returns the revision. */
+  async read(consistency: "linearizable" | "serializable", signal: AbortSignal, timeoutMs = CALL_TIMEOUT_MS) {
+    const request = { key: Buffer.from("health"), count_only: true, serializable: consistency === "serializable" };
+    return Number((await this.#unary("Range", request, "read from", signal, timeoutMs)).header.revision);
+  }
+
+  /** Streams the database and its trailer. It fails when nothing moves for `etcd.idleTimeout`, whoever is slow. */
+  async snapshot(sink: SnapshotSink, signal: AbortSignal) {
+    const { endpoint, idleTimeout } = this.#settings;
+    using scope = new Scope(signal);
+    using idle = setTimeout(
+      () => scope.abort(this.#silence("its snapshot stream stood still for", idleTimeout)),
+      idleTimeout,
+    );
+    const parser = new SnapshotStreamParser();
+    let sinkError: unknown;
+    try {
+      await this.#authenticated(scope.signal, (token) =>
+        this.#channel.call(pathOf("Snapshot"), new Uint8Array(), token, scope.signal, (chunk) => {
+          idle.refresh();
+          const pieces = parser.parse(chunk);
+          return pieces.length === 0
+            ? undefined
+            : sink(pieces, parser.databaseBytes ?? 0)?.catch((error: unknown) => {
+                throw (sinkError = error);
+              });
+        }),
+      );
+    } catch (error) {
+      // A cancellation cannot reach a member that has stopped reading; a closed connection does.
+      this.#channel.close();
+      throw sinkError ?? (signal.aborted ? signal.reason : diagnose(error, endpoint, "stream a snapshot from"));
+    }
+  }
+
+  #silence(what: string, ms: number) {
+    return new OperatorError(`etcd at ${this.#settings.endpoint} is not answering: ${what} ${formatDuration(ms)}`, {
+      reason: "EtcdTimeout",
+      remedy: "See etcd's own log. A member answers nothing while it defragments, or after restarting without quorum.",
+      retryable: true,
+    });
+  }
+
+  async #unary<M extends Method>(method: M, request: object, doing: string, signal: AbortSignal, timeoutMs?: number) {
+    using scope = new Scope(signal, timeoutMs, () => this.#silence("no reply in", timeoutMs ?? 0));
+    try {
+      return await this.#authenticated(scope.signal, (token) => this.#exchange(method, request, token, scope.signal));
+    } catch (error) {
+      throw signal.aborted ? signal.reason : diagnose(error, this.#settings.endpoint, doing);
+    }
+  }
+
+  async #exchange<M extends Method>(
+    method: M,
+    request: object,
+    token: string | undefined,
+    signal: AbortSignal,
+  ): Promise<Responses[M]> {
+    const chunks: Buffer[] = [];
+    let length = 0;
+    const collect: Receiver = (chunk) => {
+      if ((length += chunk.length) > MAX_RESPONSE_BYTES) throw new Error("its answer is larger than any of etcd's");
+      chunks.push(chunk);
+      return undefined;
+    };
+    await this.#channel.call(pathOf(method), encodeRequest(method, request), token, signal, collect);
+    return decodeResponse(method, Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES));
+  }
+
+  /** A call that etcd refused for its token did nothing, so it is the one kind that is safe to send again. */
+  async #authenticated<T>(signal: AbortSignal, call: (token: string | undefined) => Promise<T>): Promise<T> {
+    const { username, password } = this.#settings;
+    if (!username || !password) return call(undefined);
+    if (this.#token !== undefined) {
+      try {
+        return await call(this.#token);
+      } catch (error) {
+        if (!(error instanceof GrpcError && STALE_TOKEN.test(error.message))) throw error;
+      }
+    }
+    try {
+      this.#token = (
+        await this.#exchange("Authenticate", { name: username, password: password() }, undefined, signal)
+      ).token;
+    } catch (error) {
+      if (!(error instanceof GrpcError && /authentication is not enabled/.test(error.message))) throw error;
+      this.#token = "";
+    }
+    return call(this.#token);
+  }
+
+  /** Drops the connection. The client stays usable, and reads its certificates afresh for the next call. */
+  [Symbol.dispose]() {
+    this.#channel.close();
+  }
+}

@@ -1,0 +1,1 @@
+export { EtcdClient, type MemberStatus } from "./client.ts";

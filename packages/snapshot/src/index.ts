@@ -1,0 +1,2 @@
+export { TRAILER_BYTES } from "./trailer.ts";
+export { type Digests, SnapshotWriter } from "./writer.ts";
