@@ -1,0 +1,153 @@
+import { type FileHandle, open, rm } from "node:fs/promises";
+import {
+  hasReason,
+  iso,
+  LastName,
+  type Manifest,
+  OperatorError,
+  type Progress,
+  snapshotName,
+} from "@etcdward/contracts";
+import type { EtcdClient } from "@etcdward/etcd";
+import { publishFile, readDocument, temporaryPath, traceparent, writeDocument } from "@etcdward/runtime";
+import { type Digests, SnapshotWriter, TRAILER_BYTES } from "@etcdward/snapshot";
+import { requireSpace } from "./disk-space.ts";
+import type { Member } from "./member.ts";
+import { openStaging } from "./staging.ts";
+
+const QUORUM_TIMEOUT_MS = 5000;
+/** How much is written between two looks at the free space, and two flushes. */
+const CHECK_EVERY_BYTES = 16 * 1024 * 1024;
+
+export interface Capture {
+  series: string;
+  restorePoint: string;
+  onProgress(progress: Progress): void;
+  /** Must record the name durably. It is called before the file takes it. */
+  beforePublish(name: string): Promise<void>;
+}
+
+/** A stream says nothing of its own freshness, so this asks first. Without quorum the snapshot is still taken. */
+async function examine({ config }: Member, etcd: EtcdClient, signal: AbortSignal) {
+  const status = await etcd.status(signal);
+  if (status.learner) {
+    throw new OperatorError(`the member at ${config.etcd.endpoint} is a learner, whose data may be incomplete`, {
+      reason: "Learner",
+      remedy: "Nothing: the voting members take the snapshots until this one is promoted.",
+    });
+  }
+  const alarms = [...new Set(status.alarms.map(({ alarm }) => alarm))];
+  const { version, clusterId, memberId } = status;
+  const facts = { version, clusterId, memberId, alarms, revision: status.revision, quorum: false };
+  try {
+    // Also when Status names no leader: an election ends within moments.
+    Object.assign(facts, { revision: await etcd.read("linearizable", signal, QUORUM_TIMEOUT_MS), quorum: true });
+  } catch (error) {
+    if (!hasReason(error, "NoQuorum", "EtcdTimeout", "EtcdFailed", "Corrupt")) throw error;
+    // Under CORRUPT etcd refuses every read, with or without quorum.
+    facts.quorum = error.reason === "Corrupt" && status.leaderId !== null;
+  }
+  return { facts, dbSize: status.dbSize };
+}
+
+async function chooseName({ config, layout, shelf }: Member, series: string, nowMs: number) {
+  const last = await readDocument(layout.lastName, LastName).catch(() => undefined);
+  for (let seconds = Math.max(Math.floor(nowMs / 1000), (last?.seconds ?? 0) + 1); ; seconds++) {
+    const name = snapshotName(series, config.node, seconds, config.snapshot.compression);
+    if (!(await shelf.has(name)) && !(await shelf.wasDeleted(name))) return { name, seconds };
+  }
+}
+
+/** Appends to the file, and stops before something else that fills the disk makes this the last straw. */
+function appendTo(file: FileHandle, checkSpace: () => Promise<void>) {
+  let uncheckedBytes = 0;
+  let flushing = Promise.resolve();
+  const append = async (bytes: Buffer) => {
+    for (let at = 0; at < bytes.length;) at += (await file.write(bytes, at)).bytesWritten;
+    if ((uncheckedBytes += bytes.length) < CHECK_EVERY_BYTES) return;
+    uncheckedBytes = 0;
+    await Promise.all([checkSpace(), flushing]);
+    // One large flush at the end would hold up etcd's own fsyncs on a shared disk.
+    flushing = file.datasync();
+    flushing.catch(() => {});
+  };
+  return { append, flush: () => flushing.then(() => file.sync()) };
+}
+
+async function streamToFile(
+  member: Member,
+  etcd: EtcdClient,
+  path: string,
+  name: string,
+  capture: Capture,
+  signal: AbortSignal,
+): Promise<Digests> {
+  const { compression, diskReserve } = member.config.snapshot;
+  await using file = await open(path, "wx", 0o600);
+  const { append, flush } = appendTo(file, () =>
+    requireSpace(member.layout.snapshots, "the snapshot", CHECK_EVERY_BYTES, diskReserve),
+  );
+  const entry = { name: name.replace(/\.zip$/, ""), modifiedAt: new Date() };
+  using cleanUp = new DisposableStack();
+  let writer: SnapshotWriter | undefined;
+  const writerFor = (expectedBytes: number) =>
+    (writer ??= cleanUp.use(new SnapshotWriter(append, compression, { ...entry, expectedBytes })));
+  await etcd.snapshot((pieces, databaseBytes) => {
+    const totalBytes = databaseBytes + TRAILER_BYTES;
+    const busy = writerFor(totalBytes).write(pieces);
+    capture.onProgress({ phase: "snapshot", doneBytes: writerFor(totalBytes).receivedBytes, totalBytes });
+    return busy;
+  }, signal);
+  const digests = await writerFor(0).finish();
+  await flush();
+  return digests;
+}
+
+/** Takes one snapshot onto the shelf. The caller holds the member's lock. A failure leaves no file behind. */
+export async function captureSnapshot(member: Member, capture: Capture, signal: AbortSignal): Promise<Manifest> {
+  const { config, layout, shelf } = member;
+  using etcd = member.connect();
+  const createdAtMs = Date.now();
+  const { facts, dbSize } = await examine(member, etcd, signal);
+  await using staging = await openStaging(layout);
+  // How well it compresses is not known yet, so the whole database has to fit.
+  await requireSpace(layout.snapshots, "a snapshot", dbSize, config.snapshot.diskReserve);
+
+  const { name, seconds } = await chooseName(member, capture.series, createdAtMs);
+  const temporary = temporaryPath(staging.folder);
+  try {
+    const digests = await streamToFile(member, etcd, temporary, name, capture, signal);
+    const manifest: Manifest = {
+      version: 1,
+      name,
+      cluster: config.cluster,
+      node: config.node,
+      series: capture.series,
+      restorePoint: capture.restorePoint,
+      createdAt: iso(createdAtMs),
+      finishedAt: iso(Date.now()),
+      ...digests,
+      compression: config.snapshot.compression,
+      encrypted: false,
+      etcd: facts,
+    };
+    // The file comes last: whatever finds it can count on all of this being there.
+    await Promise.all([
+      writeDocument(layout.lastName, { version: 1, seconds }),
+      writeDocument(shelf.sidecarPath(name, "manifest"), manifest),
+      shelf.writeDelivery(name, {
+        version: 1,
+        announced: false,
+        upload: "waiting",
+        failures: 0,
+        refusals: 0,
+        traceparent: traceparent(),
+      }),
+    ]);
+    await capture.beforePublish(name);
+    await publishFile(temporary, shelf.pathOf(name));
+    return manifest;
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}

@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import type { Config } from "@etcdward/config";
+
+/** Where things are on a node's disk. Only snapshots go in `snapshots`: k3s takes any file there for one. */
+export function layoutOf({ stateDir, snapshot }: Config) {
+  const within = (...parts: string[]) => join(stateDir, ...parts);
+  return {
+    snapshots: snapshot.dir,
+    metadata: within("metadata"),
+    tombstones: within("tombstones"),
+    journal: within("journal"),
+    outbox: within("outbox"),
+    openUploads: within("open-uploads"),
+    temporary: within("tmp"),
+    lastName: within("last-name.json"),
+    standalone: within("standalone.json"),
+    locks: {
+      /** Held for a snapshot, a defragmentation or a sweep. */
+      member: within("locks", "member"),
+      /** Held briefly, to pin or delete a local copy. */
+      shelf: within("locks", "shelf"),
+      /** Held for as long as an agent runs. */
+      agent: within("locks", "agent"),
+      standalone: within("locks", "standalone"),
+      upload: (name: string) => within("locks", "uploads", name),
+    },
+  };
+}
+export type Layout = ReturnType<typeof layoutOf>;

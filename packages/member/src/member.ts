@@ -1,0 +1,48 @@
+import type { Config } from "@etcdward/config";
+import { EtcdClient } from "@etcdward/etcd";
+import type { Log } from "@etcdward/runtime";
+import type { Folder } from "@etcdward/store";
+import { Backlog } from "./backlog.ts";
+import { Journal } from "./journal.ts";
+import { type Layout, layoutOf } from "./layout.ts";
+import { Outbox } from "./outbox.ts";
+import { Shelf } from "./shelf.ts";
+
+/** Everything that an operation on this node's member works with. */
+export interface Member extends Disposable {
+  config: Config;
+  log: Log;
+  layout: Layout;
+  shelf: Shelf;
+  journal: Journal;
+  outbox: Outbox;
+  backlog: Backlog;
+  /** Undefined when snapshots stay local. */
+  folder: Folder | undefined;
+  /** A new connection, so that no long stream shares one with the health checks. */
+  connect(): EtcdClient;
+}
+
+export interface MemberOptions {
+  folder: Folder | undefined;
+  /** Whether an agent will ever pass this node's events on to a bus. */
+  hasBus: boolean;
+}
+
+export function openMember(config: Config, log: Log, { folder, hasBus }: MemberOptions): Member {
+  const layout = layoutOf(config);
+  const { cluster, node } = config;
+  const shelf = new Shelf(layout, node);
+  return {
+    config,
+    log,
+    layout,
+    shelf,
+    journal: new Journal(layout.journal),
+    outbox: new Outbox(hasBus ? layout.outbox : undefined, { cluster, service: "agent", node }, log),
+    backlog: new Backlog(shelf, cluster, folder !== undefined),
+    folder,
+    connect: () => new EtcdClient(config.etcd),
+    [Symbol.dispose]: () => folder?.[Symbol.dispose](),
+  };
+}

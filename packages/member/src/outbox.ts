@@ -1,0 +1,83 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { CloudEvent, type Happening, hasReason, toFailure } from "@etcdward/contracts";
+import {
+  Bell,
+  type EventOrigin,
+  type Log,
+  namesIn,
+  readDocument,
+  Serial,
+  toCloudEvent,
+  writeDocument,
+} from "@etcdward/runtime";
+
+/** Past this many, the oldest go. Storage stays the truth, so the inventory loses nothing by it. */
+export const MAX_WAITING_EVENTS = 10_000;
+
+/** Events wait here, one file each, until the bus has them. They survive bus outages and crashes. */
+export class Outbox {
+  /** Rung for each new event of this process. */
+  readonly bell = new Bell();
+  /** Sees every event of this process, with or without a bus. */
+  onEvent: ((happening: Happening) => void) | undefined;
+  readonly #folder: string | undefined;
+  readonly #origin: EventOrigin;
+  readonly #log: Log;
+  readonly #writes = new Serial();
+  readonly #drains = new Serial();
+
+  /** Without a folder there is no bus to wait for, and events are dropped. */
+  constructor(folder: string | undefined, origin: EventOrigin, log: Log) {
+    this.#folder = folder;
+    this.#origin = origin;
+    this.#log = log;
+  }
+
+  async waiting(): Promise<string[]> {
+    return this.#folder ? (await namesIn(this.#folder)).filter((name) => name.endsWith(".json")).sort() : [];
+  }
+
+  /** Never fails: on a full disk, a lost event must not also fail the work that it tells of. False if it was lost. */
+  async add(happening: Happening): Promise<boolean> {
+    this.onEvent?.(happening);
+    const folder = this.#folder;
+    if (!folder) return true;
+    const event = toCloudEvent(this.#origin, happening);
+    try {
+      await this.#writes.run(async () => {
+        const waiting = await this.waiting();
+        // A count and not the time, so that the order survives a clock that steps back.
+        const position = (Number.parseInt(waiting.at(-1) ?? "0", 10) || 0) + 1;
+        await writeDocument(join(folder, `${String(position).padStart(12, "0")}-${event.id}.json`), event);
+        const excess = waiting.slice(0, 1 - MAX_WAITING_EVENTS);
+        if (excess.length > 0)
+          this.#log.warn({ reason: "OutboxFull" }, "the outbox is full, so its oldest event is dropped");
+        for (const name of excess) await rm(join(folder, name), { force: true });
+      });
+      this.bell.ring();
+      return true;
+    } catch (error) {
+      const { message, ...details } = toFailure(error);
+      this.#log.error(details, `cannot record a ${happening.type} event: ${message}`);
+      return false;
+    }
+  }
+
+  /** Publishes oldest first. A crash between publishing and removing only repeats an event, with the same id. */
+  drain(publish: (event: CloudEvent) => Promise<void>) {
+    return this.#drains.run(() => this.#drain(publish));
+  }
+
+  async #drain(publish: (event: CloudEvent) => Promise<void>) {
+    for (const name of await this.waiting()) {
+      const path = join(this.#folder ?? "", name);
+      const event = await readDocument(path, CloudEvent).catch((error: unknown) => {
+        if (!hasReason(error, "Malformed", "UnknownVersion")) throw error;
+        this.#log.warn({ reason: error.reason }, `dropping an event: ${error.message}`);
+      });
+      if (event) await publish(event);
+      await rm(path, { force: true });
+    }
+  }
+}

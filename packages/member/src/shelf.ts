@@ -1,0 +1,97 @@
+import { rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import {
+  type Copy,
+  Delivery,
+  hasReason,
+  iso,
+  LineageEnd,
+  Manifest,
+  plainCopy,
+  secondsInName,
+  type SidecarKind,
+  sidecarName,
+} from "@etcdward/contracts";
+import { exists, ifPresent, namesIn, readDocument, writeDocument } from "@etcdward/runtime";
+import type { Layout } from "./layout.ts";
+
+/** A document that cannot be read is treated like none: its snapshot is listed, and otherwise left alone. */
+const ifReadable = <T>(reading: Promise<T>) =>
+  reading.catch((error: unknown) =>
+    hasReason(error, "Malformed", "UnknownVersion") ? undefined : Promise.reject(error),
+  );
+
+/** The snapshots on this node's disk, and what is stored about each. The agent and the direct CLI share it. */
+export class Shelf {
+  readonly #layout: Layout;
+  readonly #node: string;
+
+  constructor(layout: Layout, node: string) {
+    this.#layout = layout;
+    this.#node = node;
+  }
+
+  pathOf = (name: string) => join(this.#layout.snapshots, name);
+  locationOf = (name: string) => pathToFileURL(this.pathOf(name)).href;
+  names = async () => (await namesIn(this.#layout.snapshots)).filter((name) => secondsInName(name) !== undefined);
+  has = (name: string) => exists(this.pathOf(name));
+
+  sidecarPath = (name: string, kind: SidecarKind) =>
+    join(kind === "tombstone" ? this.#layout.tombstones : this.#layout.metadata, sidecarName(name, kind));
+
+  #deliveryPath = (name: string) => join(this.#layout.metadata, `${name}.delivery.json`);
+
+  readManifest = (name: string) => ifReadable(readDocument(this.sidecarPath(name, "manifest"), Manifest));
+  readDelivery = (name: string) => ifReadable(readDocument(this.#deliveryPath(name), Delivery));
+  writeDelivery = (name: string, delivery: Delivery) => writeDocument(this.#deliveryPath(name), delivery);
+  isPinned = (name: string) => exists(this.sidecarPath(name, "pin"));
+  wasDeleted = (name: string) => exists(this.sidecarPath(name, "tombstone"));
+
+  async copyOf(name: string): Promise<Copy | undefined> {
+    const file = secondsInName(name) === undefined ? undefined : await ifPresent(stat(this.pathOf(name)));
+    if (!file?.isFile()) return undefined;
+    const [manifest = null, pinned, lineage] = await Promise.all([
+      this.readManifest(name),
+      this.isPinned(name),
+      ifReadable(readDocument(this.sidecarPath(name, "lineage"), LineageEnd)),
+    ]);
+    const facts = {
+      name,
+      holder: this.#node,
+      location: this.locationOf(name),
+      size: file.size,
+      storedAt: iso(file.mtimeMs),
+      manifest,
+    };
+    return { ...plainCopy(facts), pinned, lineageEndedAt: lineage?.endedAt ?? null };
+  }
+
+  async copies(): Promise<Copy[]> {
+    const copies: Copy[] = [];
+    for (const name of await this.names()) {
+      const copy = await this.copyOf(name);
+      if (copy) copies.push(copy);
+    }
+    return copies;
+  }
+
+  /** Changes whenever a snapshot or a sidecar comes or goes, and costs the same for any number of them. */
+  async version(): Promise<string> {
+    const folders = [this.#layout.snapshots, this.#layout.metadata];
+    const infos = await Promise.all(folders.map((folder) => ifPresent(stat(folder, { bigint: true }))));
+    return infos.map((info) => info?.ctimeNs ?? 0).join("-");
+  }
+
+  async forgetIfOlderThan(name: string, ageMs: number) {
+    const manifest = await ifPresent(stat(this.sidecarPath(name, "manifest")));
+    if (manifest && Date.now() - manifest.mtimeMs > ageMs) await this.forget(name);
+  }
+
+  /** Removes what is stored about a snapshot whose file is gone. Its tombstone stays. */
+  async forget(name: string) {
+    const sidecars = (["pin", "lineage", "manifest"] as const).map((kind) => this.sidecarPath(name, kind));
+    for (const path of [this.#deliveryPath(name), this.#layout.locks.upload(name), ...sidecars])
+      await rm(path, { force: true });
+  }
+}

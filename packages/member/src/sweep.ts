@@ -1,0 +1,49 @@
+// Clears away what a crash of this node left behind, and never anything of another's.
+import { rmdir } from "node:fs/promises";
+import { parseSidecarName } from "@etcdward/contracts";
+import { namesIn, removeOlderThan, TEMPORARY_SUFFIX, tryLock } from "@etcdward/runtime";
+import { announce } from "./delivery.ts";
+import type { Member } from "./member.ts";
+import { stagingFolders } from "./staging.ts";
+
+/** A small file is written without a lock, in moments; one this old was cut off. */
+const ABANDONED_WRITE_MS = 60_000;
+/** However short `history` is, a request is remembered for longer than the bus can redeliver it. */
+const SHORTEST_MEMORY_MS = 86_400_000;
+
+/** The caller holds the member's lock, so no snapshot is being written. */
+export async function sweepUnfinishedSnapshots({ layout }: Member) {
+  for (const folder of stagingFolders(layout)) {
+    await removeOlderThan(folder, 0, TEMPORARY_SUFFIX);
+    if (folder !== layout.temporary) await rmdir(folder).catch(() => {});
+  }
+}
+
+/** Tidies stateDir, and announces any snapshot whose writer died before it could. False if the member is busy. */
+export async function sweepDisk(member: Member): Promise<boolean> {
+  const { config, layout, shelf } = member;
+  using held = tryLock(layout.locks.member);
+  if (!held) return false;
+  await sweepUnfinishedSnapshots(member);
+  for (const file of await namesIn(layout.metadata)) {
+    const sidecar = parseSidecarName(file);
+    if (sidecar?.kind !== "manifest") continue;
+    const manifest = (await shelf.has(sidecar.snapshot)) && (await shelf.readManifest(sidecar.snapshot));
+    if (manifest) await announce(member, manifest);
+    // A file that is missing may only have been moved aside, or its disk not mounted yet; its pin must outlast that.
+    else if (manifest === false) await shelf.forgetIfOlderThan(sidecar.snapshot, config.history);
+  }
+  for (const folder of [
+    config.stateDir,
+    layout.metadata,
+    layout.tombstones,
+    layout.journal,
+    layout.outbox,
+    layout.openUploads,
+  ]) {
+    await removeOlderThan(folder, ABANDONED_WRITE_MS, TEMPORARY_SUFFIX);
+  }
+  for (const folder of [layout.tombstones, layout.outbox]) await removeOlderThan(folder, config.history);
+  await removeOlderThan(layout.journal, Math.max(config.history, SHORTEST_MEMORY_MS));
+  return true;
+}

@@ -1,0 +1,232 @@
+import { hash } from "node:crypto";
+import type { Readable } from "node:stream";
+import type { StorageClass } from "@aws-sdk/client-s3";
+import { hasReason, OperatorError } from "@etcdward/contracts";
+import { Connection, type StoreSettings } from "./connection.ts";
+import { diagnose, statusOf } from "./diagnosis.ts";
+import type { S3Calls } from "./s3-sdk.ts";
+
+export interface ObjectInfo {
+  key: string;
+  size: number;
+  storedAtMs: number;
+  etag: string;
+}
+
+export interface ObjectDetails extends ObjectInfo {
+  metadata: Record<string, string>;
+  versionId: string | undefined;
+  /** Object Lock's date, Infinity under a legal hold, undefined where the store shows no lock. */
+  lockedUntilMs: number | undefined;
+}
+
+export interface Labels {
+  contentType: string;
+  metadata?: Record<string, string>;
+  storageClass?: string | undefined;
+}
+
+const md5 = (body: Uint8Array) => hash("md5", body, "base64");
+
+/** The S3 calls that etcdward makes. Each fails with a diagnosed error, and copes with stores that lack newer features. */
+export class Bucket implements Disposable {
+  readonly settings: StoreSettings;
+  readonly #connection: Connection;
+  #lacksConditionalWrites = false;
+  #lacksListV2 = false;
+
+  constructor(settings: StoreSettings) {
+    this.settings = settings;
+    this.#connection = new Connection(settings);
+  }
+
+  nowMs = () => this.#connection.nowMs();
+
+  async #send<T>(doing: string, permission: string, signal: AbortSignal, call: (s3: S3Calls) => Promise<T>) {
+    signal.throwIfAborted();
+    try {
+      return await call((await this.#connection.client()).calls(signal));
+    } catch (error) {
+      throw signal.aborted ? signal.reason : diagnose(error, this.settings, { doing, permission });
+    }
+  }
+
+  #at = (Key: string) => ({ Bucket: this.settings.bucket, Key });
+
+  #labelled = ({ contentType, metadata, storageClass }: Labels) => ({
+    ContentType: contentType,
+    Metadata: metadata,
+    StorageClass: storageClass as StorageClass | undefined,
+    ServerSideEncryption:
+      this.settings.serverSideEncryption ?? (this.settings.kmsKeyId ? ("aws:kms" as const) : undefined),
+    SSEKMSKeyId: this.settings.kmsKeyId,
+  });
+
+  /** Yields the objects below a prefix, a page at a time. It throws rather than end early. */
+  async *list(
+    prefix: string,
+    signal: AbortSignal,
+    { recursive = false, pageSize = 1000 } = {},
+  ): AsyncGenerator<ObjectInfo[]> {
+    const query = {
+      Bucket: this.settings.bucket,
+      Prefix: prefix,
+      Delimiter: recursive ? undefined : "/",
+      MaxKeys: pageSize,
+    };
+    const doing = `list "${prefix}"`;
+    const cursors = new Set<string>();
+    for (let cursor: string | undefined; ;) {
+      const useV2 = !this.#lacksListV2;
+      let page;
+      try {
+        page = await this.#send(doing, "s3:ListBucket", signal, async (s3) => {
+          const answer = useV2
+            ? await s3.listV2({ ...query, ContinuationToken: cursor })
+            : await s3.listV1({ ...query, Marker: cursor });
+          if (answer.IsTruncated === undefined) throw new Error("the answer is not an S3 listing");
+          return answer;
+        });
+      } catch (error) {
+        if (!useV2 || cursor || statusOf(error) !== 501) throw error;
+        this.#lacksListV2 = true;
+        continue;
+      }
+      const objects = (page.Contents ?? []).map(({ Key = "", Size = 0, LastModified, ETag }) => {
+        const storedAtMs = LastModified?.getTime() ?? this.nowMs();
+        return { key: Key, size: Size, storedAtMs, etag: ETag ?? `${Size}-${storedAtMs}` };
+      });
+      const token = "NextContinuationToken" in page ? page.NextContinuationToken : undefined;
+      // An old store ignores the request for version 2, and answers without a token.
+      if (useV2 && !cursor && page.IsTruncated && !token) this.#lacksListV2 = true;
+      yield objects;
+      if (!page.IsTruncated) return;
+      cursor = useV2 && !this.#lacksListV2 ? token : ("NextMarker" in page && page.NextMarker) || objects.at(-1)?.key;
+      if (!cursor || cursors.has(cursor)) {
+        throw diagnose(new Error("the listing was cut short"), this.settings, { doing, permission: "s3:ListBucket" });
+      }
+      cursors.add(cursor);
+    }
+  }
+
+  /** Undefined only on a definite "not found". */
+  head(key: string, signal: AbortSignal): Promise<ObjectDetails | undefined> {
+    return ifFound(
+      this.#send(`look up ${key}`, "s3:GetObject", signal, async (s3) => {
+        const head = await s3.head(this.#at(key));
+        return {
+          key,
+          size: head.ContentLength ?? 0,
+          storedAtMs: head.LastModified?.getTime() ?? this.nowMs(),
+          etag: head.ETag ?? "",
+          metadata: head.Metadata ?? {},
+          versionId: head.VersionId,
+          lockedUntilMs: head.ObjectLockLegalHoldStatus === "ON" ? Infinity : head.ObjectLockRetainUntilDate?.getTime(),
+        };
+      }),
+    );
+  }
+
+  /** A small object's text, cut off after `maxBytes`. Undefined only on a definite "not found". */
+  readText(key: string, maxBytes: number, signal: AbortSignal): Promise<{ text: string; etag: string } | undefined> {
+    return ifFound(
+      this.#send(`read ${key}`, "s3:GetObject", signal, async (s3) => {
+        const { Body, ETag = "" } = await s3.get(this.#at(key));
+        const chunks: Buffer[] = [];
+        let length = 0;
+        for await (const chunk of Body as Readable) {
+          chunks.push(chunk as Buffer);
+          if ((length += (chunk as Buffer).length) > maxBytes) break;
+        }
+        return { text: Buffer.concat(chunks).toString("utf8", 0, maxBytes), etag: ETag };
+      }),
+    );
+  }
+
+  /** Runs a write that must not replace an object. False if there is one already. */
+  async #ifAbsent(write: (IfNoneMatch: "*" | undefined) => Promise<unknown>): Promise<boolean> {
+    const conditional = !this.#lacksConditionalWrites;
+    try {
+      await write(conditional ? "*" : undefined);
+      return true;
+    } catch (error) {
+      if (statusOf(error) === 412) return false;
+      const unsupported =
+        statusOf(error) === 501 ||
+        (hasReason(error, "StoreRefused") && /if-none-match|not ?(implemented|supported)/i.test(error.message));
+      if (!conditional || !unsupported) throw error;
+      // Callers look before they write, which is all that such a store allows.
+      await write(undefined);
+      return (this.#lacksConditionalWrites = true);
+    }
+  }
+
+  put(key: string, body: Uint8Array, labels: Labels, signal: AbortSignal, IfNoneMatch?: "*") {
+    const input = { ...this.#at(key), ...this.#labelled(labels), Body: body, ContentMD5: md5(body), IfNoneMatch };
+    return this.#send(`write ${key}`, "s3:PutObject", signal, (s3) => s3.put(input));
+  }
+
+  putIfAbsent(key: string, body: Uint8Array, labels: Labels, signal: AbortSignal) {
+    return this.#ifAbsent((condition) => this.put(key, body, labels, signal, condition));
+  }
+
+  /** Says whether a versioned bucket only hid the object. */
+  async delete(key: string, signal: AbortSignal, VersionId?: string): Promise<{ hidden: boolean }> {
+    const input = { ...this.#at(key), VersionId };
+    const permission = VersionId ? "s3:DeleteObjectVersion" : "s3:DeleteObject";
+    const answer = await ifFound(this.#send(`delete ${key}`, permission, signal, (s3) => s3.delete(input)));
+    return { hidden: !VersionId && answer?.DeleteMarker === true };
+  }
+
+  async startMultipart(key: string, labels: Labels, signal: AbortSignal): Promise<string> {
+    const input = { ...this.#at(key), ...this.#labelled(labels) };
+    return (await this.#send(`write ${key}`, "s3:PutObject", signal, (s3) => s3.start(input))).UploadId ?? "";
+  }
+
+  async putPart(
+    key: string,
+    UploadId: string,
+    PartNumber: number,
+    body: Uint8Array,
+    signal: AbortSignal,
+  ): Promise<string> {
+    const input = { ...this.#at(key), UploadId, PartNumber, Body: body, ContentMD5: md5(body) };
+    return (await this.#send(`write ${key}`, "s3:PutObject", signal, (s3) => s3.putPart(input))).ETag ?? "";
+  }
+
+  completeIfAbsent(key: string, UploadId: string, etags: string[], signal: AbortSignal) {
+    const MultipartUpload = { Parts: etags.map((ETag, index) => ({ ETag, PartNumber: index + 1 })) };
+    return this.#ifAbsent((IfNoneMatch) => {
+      const input = { ...this.#at(key), UploadId, MultipartUpload, IfNoneMatch };
+      return this.#send(`write ${key}`, "s3:PutObject", signal, (s3) => s3.complete(input));
+    });
+  }
+
+  async abortMultipart(key: string, UploadId: string, signal: AbortSignal) {
+    const input = { ...this.#at(key), UploadId };
+    await ifFound(this.#send(`abort an upload of ${key}`, "s3:AbortMultipartUpload", signal, (s3) => s3.abort(input)));
+  }
+
+  /** The unfinished uploads of exactly this key. MinIO finds none by a folder's prefix. */
+  async openMultiparts(key: string, signal: AbortSignal): Promise<string[]> {
+    const input = { Bucket: this.settings.bucket, Prefix: key };
+    const doing = `list unfinished uploads of ${key}`;
+    const { Uploads = [] } = await this.#send(doing, "s3:ListBucketMultipartUploads", signal, (s3) =>
+      s3.listOpen(input),
+    );
+    return Uploads.flatMap(({ Key, UploadId }) => (Key === key && UploadId ? UploadId : []));
+  }
+
+  [Symbol.dispose]() {
+    this.#connection[Symbol.dispose]();
+  }
+}
+
+async function ifFound<T>(call: Promise<T>): Promise<T | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof OperatorError && statusOf(error) === 404 && error.reason !== "NoSuchBucket") return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,56 @@
+import type { Config } from "@etcdward/config";
+import { type SidecarKind, sidecarName } from "@etcdward/contracts";
+import { Bucket } from "./bucket.ts";
+
+export const METADATA_FOLDER = ".metadata/";
+const MAX_SIDECAR_BYTES = 64 * 1024;
+const JSON_OBJECT = { contentType: "application/json" };
+
+const encode = (document: object) => Buffer.from(`${JSON.stringify(document)}\n`);
+
+/** One folder of a bucket: snapshots directly in it, and their sidecars in `.metadata/`. */
+export class Folder implements Disposable {
+  readonly bucket: Bucket;
+  /** Empty, or ending in a slash so that `env/prod` never matches `env/prod-2`. */
+  readonly prefix: string;
+
+  constructor(bucket: Bucket, path: string) {
+    this.bucket = bucket;
+    this.prefix = path && `${path}/`;
+  }
+
+  /** Undefined when no bucket is configured. */
+  static open(settings: Config["s3"]): Folder | undefined {
+    const { bucket } = settings;
+    return bucket === undefined ? undefined : new Folder(new Bucket({ ...settings, bucket }), settings.folder);
+  }
+
+  keyOf = (name: string) => this.prefix + name;
+  locationOf = (name: string) => `s3://${this.bucket.settings.bucket}/${this.keyOf(name)}`;
+  sidecarKey = (name: string, kind: SidecarKind) => this.prefix + METADATA_FOLDER + sidecarName(name, kind);
+
+  /** Tries the credentials and the bucket. A listing names the fault, which HeadBucket does not. */
+  async check(signal: AbortSignal) {
+    await this.bucket.list(this.prefix, signal, { pageSize: 1 }).next();
+  }
+
+  lookUp = (name: string, signal: AbortSignal) => this.bucket.head(this.keyOf(name), signal);
+
+  readSidecar = (name: string, kind: SidecarKind, signal: AbortSignal) =>
+    this.bucket.readText(this.sidecarKey(name, kind), MAX_SIDECAR_BYTES, signal);
+
+  async writeSidecar(name: string, kind: SidecarKind, document: object, signal: AbortSignal) {
+    await this.bucket.put(this.sidecarKey(name, kind), encode(document), JSON_OBJECT, signal);
+  }
+
+  createSidecar = (name: string, kind: SidecarKind, document: object, signal: AbortSignal) =>
+    this.bucket.putIfAbsent(this.sidecarKey(name, kind), encode(document), JSON_OBJECT, signal);
+
+  async deleteSidecar(name: string, kind: SidecarKind, signal: AbortSignal) {
+    await this.bucket.delete(this.sidecarKey(name, kind), signal);
+  }
+
+  [Symbol.dispose]() {
+    this.bucket[Symbol.dispose]();
+  }
+}

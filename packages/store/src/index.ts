@@ -1,0 +1,6 @@
+export { Bucket } from "./bucket.ts";
+export { Folder } from "./folder.ts";
+export { removeSnapshot } from "./removal.ts";
+export { type Survey, surveyFolder, surveyTree } from "./survey.ts";
+export { uploadSnapshot } from "./upload.ts";
+export { changeSnapshots, type Places } from "./changes.ts";

@@ -1,0 +1,47 @@
+// Loaded on the first call to the store, so that commands which never make one do not pay for the SDK.
+import {
+  AbortMultipartUploadCommand,
+  CompleteMultipartUploadCommand,
+  CreateMultipartUploadCommand,
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  ListMultipartUploadsCommand,
+  ListObjectsCommand,
+  ListObjectsV2Command,
+  PutObjectCommand,
+  S3Client,
+  type S3ClientConfig,
+  UploadPartCommand,
+} from "@aws-sdk/client-s3";
+
+type Input<Command extends new (input: never) => unknown> = ConstructorParameters<Command>[0] & {};
+
+/** The SDK's own class of this kind would bundle all of its hundred commands. */
+export function createS3(config: S3ClientConfig) {
+  const client = new S3Client(config);
+  const calls = (abortSignal: AbortSignal) => {
+    const options = { abortSignal };
+    return {
+      listV2: (input: Input<typeof ListObjectsV2Command>) => client.send(new ListObjectsV2Command(input), options),
+      listV1: (input: Input<typeof ListObjectsCommand>) => client.send(new ListObjectsCommand(input), options),
+      head: (input: Input<typeof HeadObjectCommand>) => client.send(new HeadObjectCommand(input), options),
+      get: (input: Input<typeof GetObjectCommand>) => client.send(new GetObjectCommand(input), options),
+      put: (input: Input<typeof PutObjectCommand>) => client.send(new PutObjectCommand(input), options),
+      delete: (input: Input<typeof DeleteObjectCommand>) => client.send(new DeleteObjectCommand(input), options),
+      start: (input: Input<typeof CreateMultipartUploadCommand>) =>
+        client.send(new CreateMultipartUploadCommand(input), options),
+      putPart: (input: Input<typeof UploadPartCommand>) => client.send(new UploadPartCommand(input), options),
+      complete: (input: Input<typeof CompleteMultipartUploadCommand>) =>
+        client.send(new CompleteMultipartUploadCommand(input), options),
+      abort: (input: Input<typeof AbortMultipartUploadCommand>) =>
+        client.send(new AbortMultipartUploadCommand(input), options),
+      listOpen: (input: Input<typeof ListMultipartUploadsCommand>) =>
+        client.send(new ListMultipartUploadsCommand(input), options),
+    };
+  };
+  return { calls, destroy: () => client.destroy() };
+}
+
+export type S3 = ReturnType<typeof createS3>;
+export type S3Calls = ReturnType<S3["calls"]>;
