@@ -1,0 +1,56 @@
+import { LeaseRecord } from "@etcdward/contracts";
+import { Scope, sleep, together } from "@etcdward/runtime";
+import type { Bus } from "./connection.ts";
+import { KeyValue } from "./key-value.ts";
+
+export const LEASE_MS = 8000;
+const RENEW_MS = 1500;
+const POLL_MS = 500;
+const KEY = "lease";
+
+/** Who acts as reconciler now. Expiry is judged by the bus's clock alone. */
+export async function readLease(bus: Bus): Promise<{ holder: string | null; revision: number }> {
+  const state = new KeyValue(bus, bus.names.stateBucket);
+  const { nowMs } = await state.inspect();
+  const entry = await state.get(KEY, LeaseRecord);
+  // The absolute value lets a lease expire after the bus's clock has stepped back.
+  const live = entry !== undefined && Math.abs(nowMs - entry.writtenAtMs) < LEASE_MS;
+  return { holder: live ? (entry.value?.holder ?? null) : null, revision: entry?.revision ?? 0 };
+}
+
+/**
+ * Waits for the lease, and runs `term` while it holds. The term's signal aborts before anybody else can take over,
+ * unless this process is paused; that is why every inventory write is also compare-and-set.
+ */
+export async function holdLease(
+  bus: Bus,
+  holder: string,
+  signal: AbortSignal,
+  term: (signal: AbortSignal) => Promise<void>,
+) {
+  const state = new KeyValue(bus, bus.names.stateBucket);
+  const write = (by: string | null, over: number) => state.compareAndSet(KEY, { version: 1, holder: by }, over);
+  let revision: number | undefined;
+  while (revision === undefined) {
+    if (signal.aborted) return;
+    const lease = await readLease(bus);
+    if (lease.holder === null || lease.holder === holder) revision = await write(holder, lease.revision);
+    if (revision === undefined) await sleep(POLL_MS, signal);
+  }
+
+  using held = new Scope(signal);
+  using expiry = setTimeout(() => held.abort(), LEASE_MS - RENEW_MS);
+  const renew = async (renewing: AbortSignal) => {
+    for (await sleep(RENEW_MS, renewing); !renewing.aborted; await sleep(RENEW_MS, renewing)) {
+      revision = await write(holder, revision ?? 0);
+      if (revision === undefined) return;
+      expiry.refresh();
+    }
+  };
+  try {
+    await together(held.signal, [renew, term]);
+  } finally {
+    // Handing it back spares the next reconciler the wait.
+    if (revision !== undefined) await write(null, revision).catch(() => {});
+  }
+}

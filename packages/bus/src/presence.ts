@@ -1,0 +1,36 @@
+import { Presence, toToken } from "@etcdward/contracts";
+import type { Bus } from "./connection.ts";
+import { KeyValue } from "./key-value.ts";
+
+const keyOf = (node: string) => `agent.${toToken(node)}`;
+
+export interface Agent extends Presence {
+  /** Since its last report, by the bus's clock. */
+  ageMs: number;
+  /** It has reported within `health.staleAfter`, and has not said goodbye. */
+  fresh: boolean;
+}
+
+export interface Roster {
+  /** Every node whose agent has reported, by name. */
+  agents: Agent[];
+  nowMs: number;
+  /** How long the bus has had this cluster's state. After a wipe, agents need a moment to report again. */
+  ageMs: number;
+}
+
+export async function announcePresence(bus: Bus, presence: Presence) {
+  await new KeyValue(bus, bus.names.stateBucket).put(keyOf(presence.node), presence);
+}
+
+export async function readRoster(bus: Bus): Promise<Roster> {
+  const state = new KeyValue(bus, bus.names.stateBucket);
+  const { nowMs, createdAtMs, keys } = await state.inspect("agent.*");
+  const entries = await Promise.all(keys.sort().map((key) => state.get(key, Presence)));
+  const agents = entries.flatMap((entry) => {
+    if (!entry?.value || entry.key !== keyOf(entry.value.node)) return [];
+    const ageMs = Math.abs(nowMs - entry.writtenAtMs);
+    return { ...entry.value, ageMs, fresh: !entry.value.stopped && ageMs < bus.config.health.staleAfter };
+  });
+  return { agents, nowMs, ageMs: nowMs - createdAtMs };
+}

@@ -1,0 +1,198 @@
+import { randomUUID } from "node:crypto";
+import type { Bus } from "@etcdward/bus";
+import {
+  formatDuration,
+  formatSize,
+  NodeName,
+  OperatorError,
+  RequestId,
+  type SaveOutput,
+  type SaveResult,
+  SeriesName,
+  toFailure,
+  usageError,
+} from "@etcdward/contracts";
+import { saveSnapshot } from "@etcdward/member";
+import { Scope, sleep } from "@etcdward/runtime";
+import { EXIT } from "../exit-codes.ts";
+import { checked, durationFlag, type Invocation } from "../invocation.ts";
+import { progressBars } from "../progress-bars.ts";
+import { type BusModule, busRoute, openLocalMember, overBus } from "../route.ts";
+import { table } from "../terminal.ts";
+
+interface Options {
+  series: string;
+  node?: string[];
+  requestId?: string;
+  force?: boolean;
+  timeout?: string;
+  dryRun?: boolean;
+}
+
+interface Request {
+  requestId: string;
+  series: string;
+  force: boolean;
+  nodes: string[] | undefined;
+  timeoutMs: number | undefined;
+}
+
+/** How long agents get to report again after the bus has come back empty, before "every node" is taken as known. */
+const ROLL_CALL_MS = 2000;
+/** How long a node that was already silent gets to answer after all. */
+const SILENT_NODE_MS = 3000;
+const SHORTEST_SILENCE_MS = 15_000;
+const INVENTORY_WAIT_MS = 3000;
+
+const wouldSave = (node: string): SaveResult => ({
+  node,
+  outcome: "skipped",
+  reason: "DryRun",
+  message: "would take a snapshot",
+});
+
+async function saveDirectly(
+  invocation: Invocation<Options>,
+  { requestId, series, force, nodes, timeoutMs }: Request,
+): Promise<SaveResult[]> {
+  const { config, terminal, signal, options } = invocation;
+  const other = nodes?.find((node) => node !== config.node);
+  if (other)
+    throw usageError(
+      `without a bus only this node, ${config.node}, can save; ${other} cannot be asked`,
+      "Set nats.servers, or leave out --node. To rename this node, set ETCDWARD_NODE.",
+    );
+  if (options.dryRun) return [wouldSave(config.node)];
+  using member = await openLocalMember(invocation);
+  using bars = progressBars(terminal, [config.node]);
+  const timedOut = () =>
+    new OperatorError(`the save did not finish within ${formatDuration(timeoutMs ?? 0)}`, {
+      reason: "Timeout",
+      remedy: "Raise --timeout.",
+    });
+  using scope = new Scope(signal, timeoutMs, timedOut);
+  try {
+    return [
+      await saveSnapshot(
+        member,
+        { id: requestId, series, force, onProgress: (progress) => bars.update(config.node, progress) },
+        scope.signal,
+      ),
+    ];
+  } catch (error) {
+    signal.throwIfAborted();
+    const snapshot = (await member.journal.read(requestId))?.snapshot;
+    const kept = snapshot !== undefined && (await member.shelf.has(snapshot));
+    return [
+      {
+        node: config.node,
+        ...(kept
+          ? { outcome: "local-only", snapshot, location: member.shelf.locationOf(snapshot) }
+          : { outcome: "failed" }),
+        ...toFailure(error),
+      },
+    ];
+  }
+}
+
+async function saveOverBus(
+  { terminal, signal, options }: Invocation<Options>,
+  bus: Bus,
+  client: BusModule,
+  request: Request,
+): Promise<SaveResult[]> {
+  const { config } = bus;
+  let roster = await client.readRoster(bus);
+  if (roster.ageMs < ROLL_CALL_MS) {
+    await sleep(Math.min(ROLL_CALL_MS, ROLL_CALL_MS - roster.ageMs), signal);
+    roster = await client.readRoster(bus);
+  }
+  const nodes = request.nodes ?? roster.agents.map(({ node }) => node);
+  if (nodes.length === 0) {
+    throw new OperatorError(`no agent of cluster "${config.cluster}" has reported on the bus`, {
+      reason: "NoAgents",
+      remedy: "Start `etcdward serve agent` on each etcd node, or use --direct.",
+    });
+  }
+  if (options.dryRun) return nodes.map(wouldSave);
+
+  using bars = progressBars(terminal, nodes);
+  const { requestId, series, force, timeoutMs } = request;
+  const ask = async (node: string): Promise<SaveResult> => {
+    const agent = roster.agents.find((each) => each.node === node);
+    const silenceMs =
+      timeoutMs ?? (agent?.fresh ? Math.max(config.health.staleAfter, SHORTEST_SILENCE_MS) : SILENT_NODE_MS);
+    const patience = { timeoutMs: timeoutMs ?? Infinity, silenceMs };
+    const result = await client.requestSave(
+      bus,
+      node,
+      { requestId, series, force },
+      patience,
+      (progress) => bars.update(node, progress),
+      signal,
+    );
+    bars.update(node, { phase: result?.outcome ?? "no answer", doneBytes: 0, totalBytes: 0 });
+    const known = `The agents that have reported are: ${roster.agents.map((each) => each.node).join(", ") || "none"}.`;
+    const remedy = agent
+      ? `Check that it runs. Repeating with --request-id ${requestId} takes no second snapshot.`
+      : known;
+    return (
+      result ?? {
+        node,
+        outcome: "no-answer",
+        reason: agent ? "NoAnswer" : "UnknownNode",
+        message: `the agent of ${node} did not answer in time`,
+        remedy,
+      }
+    );
+  };
+  const results = await Promise.all(nodes.map(ask));
+  // So that a `list` which follows shows these snapshots. The save itself is done, whatever happens here.
+  const catchUp = async () =>
+    (await client.readLease(bus)).holder && client.eventsApplied(bus, INVENTORY_WAIT_MS, signal);
+  await catchUp().catch(() => {});
+  return results;
+}
+
+export async function run(invocation: Invocation<Options>) {
+  const { options, terminal, signal } = invocation;
+  const request: Request = {
+    requestId: checked("--request-id", options.requestId ?? randomUUID(), RequestId),
+    series: checked("--series", options.series, SeriesName),
+    force: options.force ?? false,
+    nodes: options.node && [...new Set(options.node.map((node) => checked("--node", node, NodeName)))],
+    timeoutMs: durationFlag("--timeout", options.timeout),
+  };
+  const route = await busRoute(invocation);
+  const results = await (route
+    ? overBus(route, signal, (bus, client) => saveOverBus(invocation, bus, client, request))
+    : saveDirectly(invocation, request));
+
+  const output: SaveOutput = { requestId: request.requestId, results, ...(options.dryRun && { dryRun: true }) };
+  const noneTaken = !options.dryRun && !results.some(({ outcome }) => outcome === "stored" || outcome === "local-only");
+  const { reason = "Failed", message = "no snapshot was taken", remedy = "" } = results[0] ?? {};
+  if (noneTaken) output.error = { reason, message, remedy };
+  const rows = results.map(({ node, outcome, size, revision, location }) => [
+    node,
+    options.dryRun ? "would save" : outcome,
+    size && formatSize(size),
+    revision,
+    location,
+  ]);
+  await terminal.result(output, () =>
+    noneTaken && results.length === 1 ? "" : table(["NODE", "OUTCOME", "SIZE", "REVISION", "LOCATION"], rows),
+  );
+  // Nodes that fail alike, as all do when the bucket is wrong, share one message.
+  for (const alike of Map.groupBy(
+    options.dryRun ? [] : results.filter((result) => result.message),
+    (result) => result.message,
+  ).values()) {
+    const label = alike[0]?.outcome === "stored" ? "warning" : "error";
+    terminal.problem(
+      results.length === 1 ? label : `${label} on ${alike.map(({ node }) => node).join(", ")}`,
+      alike[0] ?? {},
+    );
+  }
+  if (noneTaken) return EXIT.failed;
+  return options.dryRun || results.every(({ outcome }) => outcome === "stored") ? EXIT.done : EXIT.partial;
+}

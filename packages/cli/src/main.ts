@@ -1,0 +1,17 @@
+#!/usr/bin/env node
+import { enableCompileCache } from "node:module";
+
+// Node's own notices, such as that for node:sqlite, would break the one-object-a-line logs.
+process.removeAllListeners("warning");
+// A closed pipe, as with `| head`, is the reader's choice and no failure.
+process.stdout.on("error", () => process.exit(process.exitCode));
+process.stderr.on("error", () => {});
+enableCompileCache();
+
+const { runProgram } = await import("./program.ts");
+process.exitCode = await runProgram(process.argv.slice(2));
+// Leaves once the output is out, even if a connection to a frozen server is still closing.
+await Promise.all(
+  [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))),
+);
+process.exit();

@@ -1,0 +1,88 @@
+// The commands and their flags. Only commander is loaded here, so that --help is quick; each command loads its own code.
+import { Argument, Command, CommanderError, Option } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
+import { EXIT, type ExitCode } from "./exit-codes.ts";
+import { SETTING_FLAGS } from "./flags.ts";
+import type { CommandModule } from "./invocation.ts";
+
+const repeatable = (value: string, before: string[] = []) => [...before, value];
+const dryRun = () => new Option("--dry-run", "show what would happen, and change nothing");
+
+function addCommonOptions(program: Command) {
+  program
+    .option("--config <file>", "the configuration file (else ETCDWARD_CONFIG, else /etc/etcdward/config.yaml)")
+    .option("--json", "print JSON, as -o json does")
+    .addOption(new Option("-o, --output <format>", "how to print results").choices(["table", "json", "yaml"]))
+    .option("--direct", "work on the local member, its folder and the bucket, without the bus");
+  for (const [flag, value, key, alias] of SETTING_FLAGS) {
+    program.option(`${alias ? `--${alias}, ` : ""}--${flag} <${value}>`, `sets ${key}`);
+  }
+}
+
+export function buildProgram(
+  execute: (load: () => Promise<CommandModule<never>>, command: Command) => Promise<void>,
+): Command {
+  const program = new Command("etcdward")
+    .description("Keeps an etcd cluster backed up, compact and truthfully monitored.")
+    .version(manifest.version)
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError() {} })
+    .addHelpText(
+      "after",
+      "\nExit codes: 0 done, 1 failed, 2 bad usage or configuration, 3 a problem found or done in part, 130 interrupted.",
+    );
+  addCommonOptions(program);
+  const add = (usage: string, summary: string, load: () => Promise<CommandModule<never>>) => {
+    const command = program.command(usage).description(summary);
+    return command.action(() => execute(load, command));
+  };
+
+  add("save", "take a snapshot on every node at once", () => import("./commands/save.ts"))
+    .option("--series <name>", "the series to file it under", "on-demand")
+    .option("--node <name>", "only this node; can be repeated", repeatable)
+    .option("--request-id <id>", "a repeated id returns the first answer and takes no second snapshot")
+    .option("--force", "save even while earlier snapshots of the series cannot be uploaded")
+    .option("--timeout <duration>", "stop waiting after this long; by default, wait while the nodes show signs of life")
+    .addOption(dryRun());
+  add(
+    "list [url]",
+    "list snapshots, oldest first; with s3://BUCKET[/PREFIX], all below it",
+    () => import("./commands/list.ts"),
+  ).alias("ls");
+  add("delete <name...>", "delete every copy of the snapshots named", () => import("./commands/change.ts")).addOption(
+    dryRun(),
+  );
+  add("reconcile", "bring the inventory in line with storage now", () => import("./commands/reconcile.ts")).addOption(
+    dryRun(),
+  );
+  add("events", "print the stored events", () => import("./commands/events.ts"))
+    .option("--since <duration>", "only those of the last 10m, 2h, 7d…")
+    .option("-f, --follow", "keep printing new ones");
+  add("serve", "run a service until it is stopped", () => import("./commands/serve.ts"))
+    .addArgument(new Argument("<service>").choices(["agent", "reconciler", "health", "standalone"]))
+    .option("--node <name>", "sets node");
+  add("config", "print the effective settings, each with its source", () => import("./commands/config.ts")).option(
+    "--node <name>",
+    "sets node",
+  );
+  add("version", "print the version", () => import("./commands/version.ts"));
+  return program;
+}
+
+export async function runProgram(args: string[]): Promise<ExitCode> {
+  let exitCode: ExitCode = EXIT.done;
+  const program = buildProgram(async (load, command) => {
+    const [{ invoke }, module] = await Promise.all([import("./invocation.ts"), load()]);
+    exitCode = await invoke(module, command);
+  });
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return EXIT.done;
+    const { reportBadUsage } = await import("./invocation.ts");
+    return reportBadUsage(error.code === "commander.help" ? "no command was given" : error.message, args);
+  }
+}

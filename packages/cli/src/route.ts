@@ -1,0 +1,63 @@
+// Whether a command goes over the bus or works on this node directly.
+import type { Bus } from "@etcdward/bus";
+import type { Config } from "@etcdward/config";
+import { OperatorError, StandaloneBus } from "@etcdward/contracts";
+import { layoutOf, type Member, openMember } from "@etcdward/member";
+import { abortable, exists, isLocked, readDocument } from "@etcdward/runtime";
+import { Folder } from "@etcdward/store";
+import type { Invocation } from "./invocation.ts";
+
+export const withPrivateBus = (config: Config, { server, user, password }: StandaloneBus): Config => ({
+  ...config,
+  nats: {
+    ...config.nats,
+    servers: [server],
+    user,
+    password: () => password,
+    credsFile: undefined,
+    caFile: undefined,
+    certFile: undefined,
+    keyFile: undefined,
+    replicas: 1,
+  },
+});
+
+/** The settings that reach the bus, or undefined when the command is to work directly. */
+export async function busRoute({ config, options, loaded }: Invocation): Promise<Config | undefined> {
+  if (options.direct) return undefined;
+  if (config.nats.servers.length > 0) return config;
+  const layout = layoutOf(config);
+  const standalone = await readDocument(layout.standalone, StandaloneBus);
+  if (!standalone || !isLocked(layout.locks.standalone)) return undefined;
+  return withPrivateBus(
+    { ...config, cluster: loaded.sources.has("cluster") ? config.cluster : standalone.cluster },
+    standalone,
+  );
+}
+
+export type BusModule = typeof import("./bus-client.ts");
+
+/** Connects, runs the work and closes. The NATS client is loaded only here. */
+export async function overBus<T>(
+  route: Config,
+  signal: AbortSignal,
+  work: (bus: Bus, client: BusModule) => Promise<T>,
+  { reconnect = true } = {},
+): Promise<T> {
+  const client = await import("./bus-client.ts");
+  await using bus = await abortable(client.connectBus(route, "cli", { reconnect }), signal);
+  try {
+    return await abortable(work(bus, client), signal);
+  } catch (error) {
+    if (!client.isApiError(error, "streamNotFound")) throw client.busError(error, route);
+    throw new OperatorError(`the bus knows no cluster "${route.cluster}": none of its services has connected`, {
+      reason: "UnknownCluster",
+      remedy: "Check that `cluster` is the name that the services use and that they run, or use --direct.",
+    });
+  }
+}
+
+export async function openLocalMember({ config, log }: Invocation): Promise<Member> {
+  const hasBus = config.nats.servers.length > 0 || (await exists(layoutOf(config).outbox));
+  return openMember(config, log, { folder: Folder.open(config.s3), hasBus });
+}

@@ -1,0 +1,64 @@
+import { BusLink } from "@etcdward/bus";
+import { OperatorError } from "@etcdward/contracts";
+import { type Member, openMember, sweepDisk } from "@etcdward/member";
+import { lock, makeFolder, repeat, Scope, together } from "@etcdward/runtime";
+import type { Service, ServiceContext } from "@etcdward/service";
+import { Folder } from "@etcdward/store";
+import { attendBus } from "./bus-session.ts";
+import { registerAgentMetrics } from "./metrics.ts";
+import { Saves } from "./saves.ts";
+import { Uploader } from "./uploader.ts";
+
+const PREDECESSOR_EXIT_MS = 3000;
+const BUSY_RETRY_MS = 2000;
+
+async function claimStateDir({ config, layout }: Member, stop: AbortSignal) {
+  const taken = () =>
+    new OperatorError(`another agent is running on ${config.stateDir}`, {
+      reason: "AlreadyRunning",
+      remedy: "Stop it, or give this one its own stateDir.",
+    });
+  using patience = new Scope(stop, PREDECESSOR_EXIT_MS, taken);
+  return await lock(layout.locks.agent, patience.signal);
+}
+
+export function createAgent({ config, log, metrics }: ServiceContext): Service {
+  const link = config.nats.servers.length > 0 ? new BusLink(config, "agent", log) : undefined;
+  const member = openMember(config, log, { folder: Folder.open(config.s3), hasBus: link !== undefined });
+  const uploader = new Uploader(member);
+  const { onSave } = registerAgentMetrics(metrics, member, uploader);
+  let started = false;
+  let present = false;
+
+  return {
+    readiness: {
+      started: () => (started ? undefined : "starting"),
+      ...(link && { bus: () => link.problem ?? (present ? undefined : "not announced yet") }),
+    },
+    async run(stop) {
+      using _member = member;
+      using _claim = await claimStateDir(member, stop);
+      // The folder also tells the direct CLI that its events are wanted.
+      if (link) await makeFolder(member.layout.outbox);
+      started = true;
+      const saves = new Saves(member, stop, (result, seconds) => {
+        onSave(result, seconds);
+        uploader.bell.ring();
+      });
+      const session = { member, saves, stop, onPresent: () => (present = true) };
+      const tidy = { what: "tidying the disk", log, everyMs: Math.max(config.reconcile.interval, BUSY_RETRY_MS) };
+      const loops = [
+        (signal: AbortSignal) => uploader.run(signal),
+        (signal: AbortSignal) =>
+          repeat(signal, tidy, async () => ((await sweepDisk(member)) ? undefined : BUSY_RETRY_MS)),
+      ];
+      if (link)
+        loops.push((signal) =>
+          link.run(signal, (bus, connected) => attendBus(bus, session, connected).finally(() => (present = false))),
+        );
+      else log.warn({}, "nats.servers is not set: this agent takes no requests and publishes no events");
+      await together(stop, loops);
+      await saves.settled();
+    },
+  };
+}

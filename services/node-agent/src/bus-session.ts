@@ -1,0 +1,58 @@
+import { announcePresence, type Bus, consumeSaveRequests, publishEvent, serve } from "@etcdward/bus";
+import { CALLS } from "@etcdward/contracts";
+import { changeLocalCopies, type Member } from "@etcdward/member";
+import { abortable, sleep, together } from "@etcdward/runtime";
+import type { Saves } from "./saves.ts";
+
+/** How often the outbox is checked for events that the direct CLI has left. */
+const OUTBOX_POLL_MS = 1000;
+
+export interface Session {
+  member: Member;
+  saves: Saves;
+  stop: AbortSignal;
+  /** Called once the node is known on the bus and takes requests. */
+  onPresent: () => void;
+}
+
+/** Everything that the agent does over one bus connection. */
+export async function attendBus(bus: Bus, { member, saves, stop, onPresent }: Session, connected: AbortSignal) {
+  const { config, log, shelf, outbox } = member;
+  const { node } = config;
+  const listening = Promise.withResolvers<void>();
+  const announce = async (stopped: boolean) =>
+    announcePresence(bus, { version: 1, node, stopped, diskVersion: await shelf.version() });
+  const flush = () => outbox.drain((event) => publishEvent(bus, event));
+
+  const reportPresence = async (signal: AbortSignal) => {
+    await abortable(listening.promise, signal);
+    for (; !signal.aborted; await sleep(config.health.interval, signal)) {
+      await announce(false);
+      onPresent();
+    }
+  };
+  const publishEvents = async (signal: AbortSignal) => {
+    for (; !signal.aborted; await outbox.bell.wait(OUTBOX_POLL_MS, signal)) await flush();
+  };
+  // The events go first, so that whoever gets the answer finds the snapshot in the inventory.
+  const answerSave: Saves["handle"] = async (request, onProgress) => {
+    const result = await saves.handle(request, onProgress);
+    await flush().catch(() => {});
+    return result;
+  };
+  // The version first: a change in between then shows as one more report, not as a missed one.
+  const report = async () => ({ diskVersion: await shelf.version(), copies: await shelf.copies() });
+
+  await together(connected, [
+    (signal) => consumeSaveRequests(bus, log, signal, answerSave, listening.resolve),
+    (signal) => serve(bus, bus.names.agentCall(node, "report"), CALLS.report, signal, report),
+    (signal) =>
+      serve(bus, bus.names.agentCall(node, "change"), CALLS.change, signal, async (request) => ({
+        results: await changeLocalCopies(member, request, signal),
+        dryRun: request.dryRun,
+      })),
+    reportPresence,
+    publishEvents,
+  ]);
+  if (stop.aborted) await Promise.allSettled([announce(true), flush()]);
+}

@@ -1,0 +1,51 @@
+import { type Agent, callAgent, readRoster } from "@etcdward/bus";
+import { CALLS, type Copy, OperatorError, type ReconcileOutput } from "@etcdward/contracts";
+import pMap from "p-map";
+import { dropCopy, recordCopy } from "./report.ts";
+import type { Term } from "./term.ts";
+
+const WRITES_AT_ONCE = 64;
+
+const heldBy = ({ inventory }: Term, node: string): Copy[] =>
+  inventory.records().flatMap(({ copy }) => (copy.holder === node ? copy : []));
+
+async function reconcileDisk(term: Term, { node }: Agent, report: ReconcileOutput, signal: AbortSignal) {
+  const { inventory } = term;
+  using look = inventory.look();
+  let answer;
+  try {
+    answer = await callAgent(term.bus, node, CALLS.report, { version: 1 }, signal);
+  } catch (error) {
+    if (!(error instanceof OperatorError) || signal.aborted) throw error;
+    report.unreachableNodes.push(node);
+    return;
+  }
+  const copies = new Map(answer.copies.map((copy) => [copy.name, { ...copy, holder: node }]));
+  report.seen += copies.size;
+  if (!report.dryRun) term.diskVersions.set(node, answer.diskVersion);
+  const options = { concurrency: WRITES_AT_ONCE, signal };
+  await pMap(copies.values(), (copy) => recordCopy(look, inventory.get(copy)?.copy, copy, report), options);
+  await pMap(
+    heldBy(term, node).filter(({ name }) => !copies.has(name)),
+    (copy) => dropCopy(look, copy, report),
+    options,
+  );
+}
+
+/**
+ * Makes the records of local copies true to each agent's own report: every agent's, or with `changed` only those
+ * whose disk has changed. A silent node's records stay, and read unreachable.
+ */
+export async function reconcileDisks(
+  term: Term,
+  which: "all" | "changed",
+  report: ReconcileOutput,
+  signal: AbortSignal,
+) {
+  const { agents } = await readRoster(term.bus);
+  report.unreachableNodes.push(...agents.filter(({ fresh }) => !fresh).map(({ node }) => node));
+  const asked = agents.filter(
+    ({ fresh, node, diskVersion }) => fresh && (which === "all" || term.diskVersions.get(node) !== diskVersion),
+  );
+  await Promise.all(asked.map((agent) => reconcileDisk(term, agent, report, signal)));
+}

@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import { applyHistory, type Bus, BusLink, consumeEvents, holdLease, serve } from "@etcdward/bus";
+import { CALLS, configError } from "@etcdward/contracts";
+import { together } from "@etcdward/runtime";
+import type { Service, ServiceContext } from "@etcdward/service";
+import { Folder } from "@etcdward/store";
+import { applyEvent } from "./apply-event.ts";
+import { changeEverywhere } from "./changes.ts";
+import { Passes } from "./passes.ts";
+import { beginTerm, type Term } from "./term.ts";
+
+/** `holder` names this replica in the lease. Only a process that is sure to be the only one may reuse a name. */
+export function createReconciler(
+  { config, log, metrics }: ServiceContext,
+  holder = `${config.node}/${randomUUID()}`,
+): Service {
+  if (config.nats.servers.length === 0)
+    throw configError(
+      "the reconciler needs a bus, and nats.servers is not set",
+      "Set nats.servers, or run `etcdward serve standalone`.",
+    );
+  const link = new BusLink(config, "reconciler", log);
+  const folder = Folder.open(config.s3);
+  let acting: Term | undefined;
+  let lastPassAtMs: number | undefined;
+
+  const events = metrics.counter("reconciler_events_total", "Events that the reconciler has read.", ["result"]);
+  const passSeconds = metrics.seconds("reconcile_duration_seconds", "How long full passes take.", ["result"]);
+  metrics.gauge("reconciler_leader", "1 on the replica that holds the lease.", [], () => Number(acting !== undefined));
+  metrics.gauge(
+    "reconcile_last_success_timestamp_seconds",
+    "When this replica last finished a full pass.",
+    [],
+    () => lastPassAtMs && lastPassAtMs / 1000,
+  );
+  metrics.gauge("inventory_copies", "Copies in the inventory.", ["location"], () => {
+    const byPlace = Object.groupBy(acting?.inventory.records() ?? [], ({ copy }) =>
+      copy.holder === null ? "s3" : "local",
+    );
+    return acting && (["s3", "local"] as const).map((location) => [{ location }, byPlace[location]?.length ?? 0]);
+  });
+  const onPass = (succeeded: boolean, seconds: number) => {
+    passSeconds.observe({ result: succeeded ? "ok" : "failed" }, seconds);
+    if (succeeded) lastPassAtMs = Date.now();
+  };
+
+  async function act(bus: Bus, leased: AbortSignal) {
+    await applyHistory(bus);
+    const term = await beginTerm(bus, log, folder, leased);
+    const passes = new Passes(term, onPass);
+    const subject = bus.names.reconcilerCall;
+    log.info({ holder }, "this replica now holds the lease");
+    acting = term;
+    try {
+      await together(leased, [
+        (signal) => consumeEvents(bus, signal, async (event) => events.inc({ result: await applyEvent(term, event) })),
+        (signal) => passes.run(signal),
+        (signal) => passes.followDisks(signal),
+        (signal) =>
+          serve(bus, subject("reconcile"), CALLS.reconcile, signal, ({ dryRun }) => passes.pass(dryRun, signal)),
+        (signal) =>
+          serve(bus, subject("change"), CALLS.change, signal, (request) => changeEverywhere(term, request, signal)),
+      ]);
+    } finally {
+      acting = undefined;
+      log.info({ holder }, "this replica no longer holds the lease");
+    }
+  }
+
+  return {
+    // A standby is ready too: it is doing its job, and a rollout must be able to proceed.
+    readiness: { bus: () => link.problem },
+    async run(stop) {
+      using _ = folder;
+      await link.run(stop, async (bus, connected) => {
+        while (!connected.aborted) await holdLease(bus, holder, connected, (leased) => act(bus, leased));
+      });
+    },
+  };
+}
