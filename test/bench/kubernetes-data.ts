@@ -1,0 +1,93 @@
+// Seeded data that resembles what kube-apiserver stores: objects of 1 to 32 KB, about two versions of each.
+import pMap from "p-map";
+
+const KINDS = [
+  "pods",
+  "pods",
+  "pods",
+  "replicasets",
+  "deployments",
+  "configmaps",
+  "secrets",
+  "events",
+  "endpointslices",
+];
+const WORDS =
+  "api web worker cache queue billing search auth gateway metrics ingest report sync proxy batch admin".split(" ");
+
+/** A small linear congruential generator: the same seed gives the same database. */
+function seeded(seed) {
+  let state = Math.imul(seed + 1, 0x9e3779b1);
+  return (below) => Math.floor(((state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32) * below);
+}
+
+function makeObject(index, version) {
+  const random = seeded(index);
+  const pick = (list) => list[random(list.length)];
+  const hex = (length) => Array.from({ length }, () => random(16).toString(16)).join("");
+  const [kind, namespace, app] = [pick(KINDS), `team-${random(60)}`, `${pick(WORDS)}-${pick(WORDS)}`];
+  const name = `${app}-${hex(9)}-${index}`;
+  const wantedBytes = 1000 * 32 ** (random(1000) / 1000);
+  const labels = {
+    "app.kubernetes.io/name": app,
+    "app.kubernetes.io/managed-by": "Helm",
+    "pod-template-hash": hex(10),
+  };
+  let text = JSON.stringify({
+    kind,
+    metadata: { name, namespace, uid: hex(32), resourceVersion: `${index}${version}`, labels },
+  });
+  while (text.length < wantedBytes - 500) {
+    const container = pick(WORDS);
+    const env = Array.from({ length: 4 }, () => ({
+      name: `${pick(WORDS)}_URL`.toUpperCase(),
+      value: `http://${pick(WORDS)}.${namespace}.svc:8080`,
+    }));
+    text += JSON.stringify({
+      name: container,
+      image: `registry.example/${namespace}/${container}@sha256:${hex(64)}`,
+      env,
+      resources: { limits: { cpu: `${100 * (1 + random(8))}m`, memory: `${128 * (1 + random(8))}Mi` } },
+      terminationMessagePath: "/dev/termination-log",
+      fieldsV1: {
+        "f:spec": {
+          "f:containers": {
+            [`k:{"name":"${container}"}`]: {
+              "f:env": {},
+              "f:image": {},
+              "f:imagePullPolicy": {},
+              "f:resources": { "f:limits": {} },
+            },
+          },
+        },
+      },
+      conditions: ["Initialized", "Ready", "PodScheduled"].map((type) => ({
+        type,
+        status: "True",
+        lastTransitionTime: `2026-0${1 + version}-1${random(10)}T0${random(10)}:${10 + random(50)}:00Z`,
+      })),
+    });
+  }
+  return { request_put: { key: Buffer.from(`/registry/${kind}/${namespace}/${name}`), value: Buffer.from(text) } };
+}
+
+/** Writes until the database has `megabytes`, and returns its size and how many keys it has. */
+export async function fillLikeKubernetes(member, megabytes) {
+  const client = member.client();
+  const [perTransaction, perStep] = [50, 400];
+  let keys = 0;
+  let bytes = 0;
+  for (; bytes < megabytes * 1e6; keys += perStep) {
+    for (const version of [0, 1]) {
+      const transactions = Array.from({ length: perStep / perTransaction }, (_, part) => keys + part * perTransaction);
+      const write = (first) =>
+        client.kv.txn({
+          success: Array.from({ length: perTransaction }, (_, offset) => makeObject(first + offset, version)),
+        });
+      await pMap(transactions, write, { concurrency: 2 });
+    }
+    bytes = Number((await client.maintenance.status()).dbSize);
+  }
+  client.close();
+  return { keys, bytes };
+}

@@ -1,0 +1,34 @@
+import { parseArgs } from "node:util";
+import { World } from "../harness/index.ts";
+import { machine } from "./measuring.ts";
+import { benchSave } from "./save.ts";
+
+const BENCHMARKS = { save: benchSave };
+
+function readArguments() {
+  const options = {
+    "size-mb": { type: "string", default: "500" },
+    runs: { type: "string", default: "5" },
+    tls: { type: "boolean" },
+  };
+  try {
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const settings = { sizeMb: Number(values["size-mb"]), runs: Number(values.runs), tls: values.tls };
+    const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
+    if (settings.sizeMb > 0 && settings.runs >= 1 && names.every((name) => name in BENCHMARKS))
+      return { names, settings };
+  } catch (error) {
+    console.error(error.message);
+  }
+  console.error(`usage: scripts/bench [${Object.keys(BENCHMARKS).join("|")}] [--size-mb 500] [--runs 5] [--tls]`);
+  return process.exit(2);
+}
+
+const { names, settings } = readArguments();
+for (const name of names) {
+  await using world = new World();
+  const abandon = () => void world[Symbol.asyncDispose]().finally(() => process.exit(130));
+  process.once("SIGINT", abandon).once("SIGTERM", abandon);
+  console.log(`\n# ${name}, on ${machine()}`);
+  await BENCHMARKS[name](world, settings);
+}
