@@ -4,7 +4,7 @@ import { Scope } from "@etcdward/runtime";
 import { Channel, FRAME_HEADER_BYTES, GrpcError, type Receiver } from "./channel.ts";
 import { diagnose } from "./diagnosis.ts";
 import { decodeResponse, encodeRequest, type Method, pathOf, type Responses, toHexId } from "./protocol.ts";
-import { SnapshotStreamParser } from "./snapshot-stream.ts";
+import { earlyRelease, SnapshotStreamParser } from "./snapshot-stream.ts";
 
 const CALL_TIMEOUT_MS = 10_000;
 const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
@@ -70,11 +70,13 @@ export class EtcdClient implements Disposable {
       idleTimeout,
     );
     const parser = new SnapshotStreamParser();
+    const release = earlyRelease();
     let sinkError: unknown;
     try {
       await this.#authenticated(scope.signal, (token) =>
         this.#channel.call(pathOf("Snapshot"), new Uint8Array(), token, scope.signal, (chunk) => {
           idle.refresh();
+          release(chunk);
           const pieces = parser.parse(chunk);
           return pieces.length === 0
             ? undefined

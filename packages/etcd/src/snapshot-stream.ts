@@ -75,3 +75,18 @@ export class SnapshotStreamParser {
     this.#left = FRAME_HEADER_BYTES;
   }
 }
+
+/**
+ * Frees each of Node's read buffers as soon as a chunk of the next one arrives. Left to the garbage collector, they
+ * cause a full collection every few dozen megabytes, which takes a fifth of a snapshot's processor time.
+ * The stream must be the only one on its connection.
+ */
+export function earlyRelease(): (chunk: Buffer) => void {
+  let current: ArrayBufferLike | undefined;
+  return ({ buffer }) => {
+    if (buffer === current) return;
+    // Small buffers may be Node's shared pool.
+    if (current instanceof ArrayBuffer && current.byteLength > Buffer.poolSize) current.transferToFixedLength(0);
+    current = buffer;
+  };
+}

@@ -4,8 +4,8 @@ import { type Emit, type Encoder, plainEncoder, zstdEncoder } from "./encoders.t
 import { TrailerCheck } from "./trailer.ts";
 import { type ZipEntry, zipEncoder } from "./zip-encoder.ts";
 
-const BLOCK_BYTES = 1024 * 1024;
-const BLOCKS_UNDER_WAY = 4;
+const BLOCK_BYTES = 4 * 1024 * 1024;
+const BLOCKS_UNDER_WAY = 3;
 
 export type Digests = Pick<Manifest, "size" | "sha256" | "database">;
 
