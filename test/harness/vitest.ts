@@ -6,7 +6,7 @@ export function testWorld() {
   const world = new World();
   onTestFinished(async ({ task }) => {
     const services =
-      task.result?.state === "fail" ? [...world.processes].filter(({ name }) => name.includes("etcdward")) : [];
+      task.result?.state === "fail" ? [...world.processes].filter(({ name }) => name.startsWith("etcdward")) : [];
     for (const { name, stderr } of services) console.error(`--- ${name}\n${stderr.slice(-2500)}`);
     await world[Symbol.asyncDispose]();
   });

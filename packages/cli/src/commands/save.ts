@@ -193,6 +193,6 @@ export async function run(invocation: Invocation<Options>) {
       alike[0] ?? {},
     );
   }
-  if (noneTaken) return EXIT.failed;
+  if (noneTaken) return !route && reason === "InvalidConfig" ? EXIT.usage : EXIT.failed;
   return options.dryRun || results.every(({ outcome }) => outcome === "stored") ? EXIT.done : EXIT.partial;
 }

@@ -1,0 +1,76 @@
+import { execFileSync } from "node:child_process";
+import { createHash, hash } from "node:crypto";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { expect, onTestFinished, test } from "vitest";
+import { TrailerCheck } from "./trailer.ts";
+import { SnapshotWriter } from "./writer.ts";
+
+function stream(bytes) {
+  const database = Buffer.alloc(bytes, createHash("shake256", { outputLength: 70_001 }).digest());
+  return Buffer.concat([database, hash("sha256", database, "buffer")]);
+}
+
+async function write(input, compression, output, expectedBytes = input.length) {
+  using writer = new SnapshotWriter(output, compression, { name: "entry", modifiedAt: new Date(), expectedBytes });
+  for (let at = 0; at < input.length; at += 50_000) await writer.write([input.subarray(at, at + 50_000)]);
+  return await writer.finish();
+}
+
+test("the trailer check gives one answer however the stream is cut, and notices any flipped byte", () => {
+  const property = fc.property(
+    fc.iterator(fc.integer({ min: 1, max: 70 }), { minLength: Infinity }),
+    fc.option(fc.nat(1055)),
+    (cuts, flipped) => {
+      let rest = stream(1024);
+      if (flipped !== null) rest[flipped] ^= 1;
+      const check = new TrailerCheck();
+      while (rest.length > 0) {
+        const { value: length } = cuts.next();
+        check.update(rest.subarray(0, length));
+        rest = rest.subarray(length);
+      }
+      if (flipped === null) expect(check.finish()).toBe(stream(1024).toString("hex", 1024));
+      else expect(() => check.finish()).toThrow("does not match");
+    },
+  );
+  return fc.assert(property, { seed: 3 });
+});
+
+test.each([
+  { format: "zstd", compression: "zstd", opener: ["zstd", "-dc"] },
+  { format: "zip", compression: "zip", opener: ["unzip", "-p"] },
+  { format: "zip64", compression: "zip", opener: ["unzip", "-p"], expectedBytes: 2 ** 33 },
+  { format: "plain", compression: "none", opener: ["cat"] },
+])(
+  "a $format file of several blocks opens with $opener.0",
+  async ({ compression, opener: [tool, ...flags], expectedBytes }) => {
+    const dir = mkdtempSync(join(tmpdir(), "etcdward-"));
+    onTestFinished(() => rmSync(dir, { recursive: true }));
+    // The trailer alone then falls into the last block.
+    const input = stream(16 * 1024 * 1024);
+    const chunks = [];
+    const digests = await write(
+      input,
+      compression,
+      async (bytes) => void chunks.push(Buffer.from(bytes)),
+      expectedBytes,
+    );
+    const file = Buffer.concat(chunks);
+    expect(digests).toMatchObject({
+      size: file.length,
+      sha256: hash("sha256", file),
+      database: { size: input.length },
+    });
+    writeFileSync(join(dir, "file"), file);
+    expect(execFileSync(tool, [...flags, join(dir, "file")], { maxBuffer: 2 * input.length }).equals(input)).toBe(true);
+  },
+);
+
+test.each(["zstd", "zip", "none"])("a failing disk fails a %s write instead of hanging it", async (compression) => {
+  await expect(
+    write(stream(32 * 1024 * 1024), compression, () => Promise.reject(new Error("disk full"))),
+  ).rejects.toThrow("disk full");
+});

@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { expect, test } from "vitest";
+import { Host, merge, QUIET, startEtcd, startMinio, startSystem, until } from "../harness/index.ts";
+import { sharedServers, testWorld } from "../harness/vitest.ts";
+
+const servers = sharedServers({ store: startMinio, members: startEtcd });
+
+test("standalone runs everything on a private bus that the CLI finds, and that dies with it", async () => {
+  const host = new Host(testWorld(), merge(QUIET, { etcd: { endpoint: servers.members[0].endpoint } }));
+  let standalone = await host.serve("standalone");
+  const [{ snapshot }] = (await host.run("save")).results;
+  expect(await (await standalone.get("/api/v1/snapshots")).json()).toMatchObject({ snapshots: [{ name: snapshot }] });
+  expect(await host.run("serve", "standalone")).toMatchObject({ code: 1, error: { reason: "AlreadyRunning" } });
+
+  const { server } = standalone.logs().find((line) => line.server);
+  await standalone.stop("SIGKILL");
+  const isRefused = () =>
+    fetch(`http://${server}`).then(
+      () => false,
+      (error) => error.cause?.code === "ECONNREFUSED",
+    );
+  await until("the private bus to stop", isRefused);
+  expect(await host.run("save")).toMatchObject({ code: 0 });
+
+  standalone = await host.serve("standalone");
+  await expect.poll(async () => (await host.events("snapshot.saved")).length).toBe(2);
+  expect(await standalone.stop()).toBe(0);
+});
+
+test("every service answers its probes and metrics, is read-only, and stops cleanly while the bus is frozen", async () => {
+  const world = testWorld();
+  const { agents, reconciler, health } = await startSystem(world, { etcd: servers.members });
+  const services = [agents[0], reconciler, health];
+  for (const service of services) {
+    expect(await (await service.get("/livez")).text()).toBe("ok\n");
+    expect(await (await service.get("/readyz?verbose&exclude=bus")).text()).toMatch(
+      /^\[\+\]running ok\n.*\[\+\]bus excluded: ok\nok\n$/s,
+    );
+    expect(await service.metric("process_resident_memory_bytes")).toBeGreaterThan(0);
+    expect((await fetch(`${service.url}/livez`, { method: "POST" })).status).toBe(405);
+  }
+  [...world.processes].find(({ name }) => name.startsWith("nats-server")).signal("SIGSTOP");
+  expect(await Promise.all(services.map((service) => service.stop()))).toEqual([0, 0, 0]);
+  for (const service of services) expect([service.stdout, service.logs().at(-1).msg]).toEqual(["", "stopped"]);
+});
+
+test("one save is one trace, from the CLI through the agent to the reconciler", async () => {
+  const world = testWorld();
+  const spans = [];
+  const collector = createServer(async (request, response) => {
+    spans.push(
+      ...(await json(request)).resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap((scope) => scope.spans)),
+    );
+    response.end("{}");
+  });
+  const port = await world.port();
+  await once(collector.listen(port, "127.0.0.1"), "listening");
+  world.defer(() => collector.close().closeAllConnections());
+  Object.assign(world.env, {
+    OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${port}`,
+    OTEL_EXPORTER_OTLP_PROTOCOL: "http/json",
+    OTEL_BSP_SCHEDULE_DELAY: "100",
+  });
+  const { operator } = await startSystem(world, {
+    etcd: servers.members,
+    settings: { s3: (await servers.store.newBucket()).settings },
+  });
+  await operator.run("save");
+
+  const pathTo = (span) =>
+    span ? [...pathTo(spans.find(({ spanId }) => spanId === span.parentSpanId)), span.name] : [];
+  const applied = () => pathTo(spans.find(({ name }) => name === "apply snapshot.uploaded"));
+  await expect.poll(applied).toEqual(["save", "save on node", "snapshot", "upload", "apply snapshot.uploaded"]);
+
+  collector.close().closeAllConnections();
+  expect(await operator.run("save")).toMatchObject({ code: 0, stderr: "" });
+});
