@@ -56,7 +56,13 @@ export class CatalogReader {
       ...(holder ? [] : [NO_RECONCILER]),
       ...(pass ? [] : [NOT_BUILT]),
       ...(failure
-        ? [{ ...failure, message: `the last pass failed, so the inventory may be out of date: ${failure.message}` }]
+        ? [
+            {
+              ...failure,
+              reason: "PassFailed",
+              message: `the last pass failed, so the inventory may be out of date: ${failure.message}`,
+            },
+          ]
         : []),
     ];
   }

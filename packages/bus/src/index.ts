@@ -2,7 +2,7 @@ export { callAgent, callReconciler, serve } from "./calls.ts";
 export { CatalogReader, NO_RECONCILER, NOT_BUILT, recordPass } from "./catalog.ts";
 export { type Bus, busError, connectBus, isApiError } from "./connection.ts";
 export { consumeEvents, eventsApplied, publishEvent, readEvents, type StoredEvent } from "./events.ts";
-export { Inventory, type Look } from "./inventory.ts";
+export { type CopyId, Inventory, type Look } from "./inventory.ts";
 export { holdLease, readLease } from "./lease.ts";
 export { type Agent, announcePresence, readRoster, type Roster } from "./presence.ts";
 export { consumeSaveRequests, requestSave } from "./save-requests.ts";

@@ -60,6 +60,8 @@ export class Inventory {
 
   /** Adds a record unless there is one. What a pass has read from storage is never replaced by hearsay. */
   add = (copy: Copy) => this.#write(copy, (before) => (before ? "skip" : copy));
+  amend = (id: CopyId, changes: Partial<Copy>) =>
+    this.#write(id, (before) => (before ? { ...before.copy, ...changes } : "skip"));
   drop = (id: CopyId) => this.#write(id, () => "drop");
 
   /** Call before looking at storage. A slow listing must not undo what an event or a delete did meanwhile. */

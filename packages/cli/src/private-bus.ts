@@ -21,20 +21,19 @@ import {
   writeDocument,
   writeDurably,
 } from "@etcdward/runtime";
+import { isSafeNatsVersion, OLDEST_SAFE_NATS } from "./nats-version.ts";
 
-/** Earlier releases can lose whole streams in a crash. */
-const OLDEST_SAFE_VERSION = "2.10.23";
 const PREDECESSOR_EXIT_MS = 3000;
 const STOP_MS = 3000;
 
 async function findServer({ tools }: Config): Promise<string> {
   const name = tools.natsServer ?? "nats-server";
-  const remedy = `Install nats-server ${OLDEST_SAFE_VERSION} or later, or set tools.natsServer to its path, or nats.servers to a running one.`;
+  const remedy = `Install nats-server ${OLDEST_SAFE_NATS} or later, or set tools.natsServer to its path, or nats.servers to a running one.`;
   const path = findProgram(name);
   if (!path) throw configError(`cannot find the program ${name}`, remedy);
   const { stdout } = await promisify(execFile)(path, ["--version"], { timeout: 10_000 }).catch(() => ({ stdout: "" }));
   const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
-  if (version && version.localeCompare(OLDEST_SAFE_VERSION, "en", { numeric: true }) >= 0) return path;
+  if (version && isSafeNatsVersion(version)) return path;
   throw configError(
     `${path} ${version ? `is version ${version}, which can lose streams in a crash` : "does not say its version"}`,
     remedy,

@@ -49,10 +49,21 @@ export function buildProgram(
     "list [url]",
     "list snapshots, oldest first; with s3://BUCKET[/PREFIX], all below it",
     () => import("./commands/list.ts"),
-  ).alias("ls");
+  )
+    .alias("ls")
+    .option("--latest", "only the newest sound snapshot that can be reached");
   add("delete <name...>", "delete every copy of the snapshots named", () => import("./commands/change.ts")).addOption(
     dryRun(),
   );
+  add(
+    "pin <name...>",
+    "protect snapshots from retention and from delete",
+    () => import("./commands/change.ts"),
+  ).addOption(dryRun());
+  add("unpin <name...>", "end that protection", () => import("./commands/change.ts")).addOption(dryRun());
+  add("prune", "apply the retention policy now", () => import("./commands/prune.ts"))
+    .option("--series <name>", "to this series instead of the scheduled one")
+    .addOption(dryRun());
   add("reconcile", "bring the inventory in line with storage now", () => import("./commands/reconcile.ts")).addOption(
     dryRun(),
   );
@@ -62,6 +73,9 @@ export function buildProgram(
   add("serve", "run a service until it is stopped", () => import("./commands/serve.ts"))
     .addArgument(new Argument("<service>").choices(["agent", "reconciler", "health", "standalone"]))
     .option("--node <name>", "sets node");
+  add("doctor", "try etcd, the disk, the bus and each S3 permission", () => import("./commands/doctor.ts")).addOption(
+    new Option("--role <role>", "require only what this service needs").choices(["agent", "reconciler"]),
+  );
   add("config", "print the effective settings, each with its source", () => import("./commands/config.ts")).option(
     "--node <name>",
     "sets node",

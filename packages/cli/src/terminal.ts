@@ -60,9 +60,10 @@ export class Terminal {
     this.#overlayLines = lines.length;
   }
 
-  /** A command reports its own outcome once, so what operations log is shown only at the debug level. */
+  /** A command reports its own outcome once, so most of what operations log is shown only at the debug level. */
   log(verbose: boolean): Log {
     const write = (fields: object, message: string) => {
+      if ("tell" in fields) this.note(`warning: ${message}`);
       if (!verbose) return;
       const { err, ...rest } = fields as { err?: unknown };
       this.note(`debug: ${message} ${JSON.stringify(rest)}`);

@@ -5,3 +5,5 @@ export { KEYS, type Secret, variableOf } from "./settings.ts";
 export { type Layer, readSmallFile } from "./sources.ts";
 export { readTlsFiles } from "./tls-files.ts";
 export { hasScheme, withoutCredentials } from "./values.ts";
+export { adviseOn } from "./advice.ts";
+export { retentionRules, scheduleOf } from "./rules.ts";

@@ -44,3 +44,14 @@ export const StandaloneBus = z.object({
   password: z.string(),
 });
 export type StandaloneBus = z.infer<typeof StandaloneBus>;
+
+/** Where the snapshot schedule stands. All times are slots, or the first start, in milliseconds since the epoch. */
+export const ScheduleState = z.object({
+  version: Version1,
+  /** When this node began to keep a schedule. */
+  sinceMs: Count,
+  /** The slot handled last. */
+  afterMs: Count,
+  recentMs: z.array(Count),
+});
+export type ScheduleState = z.infer<typeof ScheduleState>;

@@ -42,6 +42,16 @@ export const InventoryRecord = z.object({
 });
 export type InventoryRecord = z.infer<typeof InventoryRecord>;
 
+/** The backups that an agent has undertaken. With it, a reader needs no settings to tell when they are late. */
+export const BackupPlan = z.object({
+  schedule: z.string(),
+  timezone: z.string(),
+  overdueAfterMs: Count,
+  sinceMs: Count,
+  uploads: z.boolean(),
+});
+export type BackupPlan = z.infer<typeof BackupPlan>;
+
 /** What an agent says of itself, every `health.interval`. */
 export const Presence = z.object({
   version: Version1,
@@ -49,6 +59,7 @@ export const Presence = z.object({
   stopped: z.boolean(),
   /** Changes whenever the node's snapshot folder does. */
   diskVersion: z.string(),
+  backup: BackupPlan,
 });
 export type Presence = z.infer<typeof Presence>;
 

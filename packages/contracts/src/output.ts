@@ -99,7 +99,19 @@ export type ReconcileOutput = z.infer<typeof ReconcileOutput>;
 export const ConfigOutput = z.object({
   file: z.string().nullable(),
   settings: z.record(z.string(), z.object({ value: z.json(), source: z.string() })),
+  /** The next slots of each schedule, by its setting's key. */
+  nextRuns: z.record(z.string(), z.array(Timestamp)),
 });
 export type ConfigOutput = z.infer<typeof ConfigOutput>;
 
 export const VersionOutput = z.object({ version: z.string(), node: z.string() });
+
+export const DoctorCheck = z.object({
+  check: z.string(),
+  status: z.enum(["ok", "warning", "failed"]),
+  ...Failure.partial({ reason: true, remedy: true }).shape,
+});
+export type DoctorCheck = z.infer<typeof DoctorCheck>;
+
+export const DoctorOutput = z.object({ ok: z.boolean(), checks: z.array(DoctorCheck) });
+export type DoctorOutput = z.infer<typeof DoctorOutput>;

@@ -24,12 +24,21 @@ export const MAX_NAMES_PER_CHANGE = 1000;
 
 export const ChangeRequest = z.object({
   version: Version1,
-  action: z.enum(["delete"]),
+  action: z.enum(["delete", "pin", "unpin"]),
   names: z.array(SnapshotName).min(1).max(MAX_NAMES_PER_CHANGE),
   by: Actor,
   dryRun: z.boolean(),
 });
 export type ChangeRequest = z.infer<typeof ChangeRequest>;
+
+/** Without a series, each service takes its own `snapshot.series`. */
+export const PruneRequest = z.object({
+  version: Version1,
+  series: SeriesName.optional(),
+  by: Actor,
+  dryRun: z.boolean(),
+});
+export type PruneRequest = z.infer<typeof PruneRequest>;
 
 /** A call that a running service answers. Unlike a request, it is not stored: nobody listening is an error. */
 export interface Call<Request, Reply> {
@@ -53,5 +62,6 @@ export const CALLS = {
   report: call("report", z.object({ version: Version1 }), z.object({ diskVersion: z.string(), copies: z.array(Copy) })),
   /** To the reconciler, which passes it on to the agents. */
   change: call("change", ChangeRequest, ChangeOutput),
+  prune: call("prune", PruneRequest, ChangeOutput),
   reconcile: call("reconcile", z.object({ version: Version1, dryRun: z.boolean() }), ReconcileOutput),
 };

@@ -1,4 +1,5 @@
 import type { Delivery, Manifest } from "@etcdward/contracts";
+import { CLOCK_TOLERANCE_MS } from "@etcdward/policy";
 import type { Shelf } from "./shelf.ts";
 
 export interface Undelivered {
@@ -48,6 +49,10 @@ export class Backlog {
   }
 
   #note(location: "local" | "s3", { createdAt }: Manifest) {
-    this.newest[location] = Math.max(this.newest[location] ?? 0, Date.parse(createdAt));
+    // One taken while the clock ran ahead would hide every later gap.
+    const times = [this.newest[location], Date.parse(createdAt)].filter(
+      (atMs = Infinity) => atMs < Date.now() + CLOCK_TOLERANCE_MS,
+    );
+    if (times.length > 0) this.newest[location] = Math.max(...(times as number[]));
   }
 }

@@ -1,6 +1,4 @@
 // What follows a snapshot's capture: its event, and its way into the bucket.
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
 import {
   codeOf,
   type Delivery,
@@ -11,13 +9,12 @@ import {
   toOperatorError,
 } from "@etcdward/contracts";
 import { afterFailedUpload } from "@etcdward/policy";
-import { lock, traced, writeDocument } from "@etcdward/runtime";
+import { isLocked, lock, traced } from "@etcdward/runtime";
 import { type Folder, uploadSnapshot } from "@etcdward/store";
 import type { Member } from "./member.ts";
+import { abortLeftoverParts, multipartNotes } from "./open-uploads.ts";
 
 export type Attempt = { kind: "uploaded" } | { kind: "withdrawn" } | { kind: "failed"; error: OperatorError };
-
-export const openUploadPath = ({ layout }: Member, name: string) => join(layout.openUploads, `${name}.json`);
 
 /** Puts `snapshot.saved` in the outbox unless it is there already. The caller holds the member's lock. */
 export async function announce({ shelf, outbox }: Member, manifest: Manifest) {
@@ -58,19 +55,24 @@ export async function attemptUpload(
   const report = (doneBytes: number) => options.onProgress?.({ phase: "upload", doneBytes, totalBytes: manifest.size });
   const hooks = {
     onProgress: report,
-    onMultipartOpen: (uploadId?: string) =>
-      writeDocument(openUploadPath(member, name), { version: 1, snapshot: name, uploadId }),
-    onMultipartClosed: () => rm(openUploadPath(member, name), { force: true }),
+    ...multipartNotes(member, name),
+    // A pin made while the bucket was out of reach travels with the file.
+    async afterManifest() {
+      const pin = await shelf.readPin(name);
+      if (pin) await folder.writeSidecar(name, "pin", pin, signal);
+    },
   };
   try {
     return await traced("upload", { parent: delivery.traceparent, snapshot: name, location }, async () => {
       report(0);
       await (options.check ?? folder.check(signal));
+      await abortLeftoverParts(member, folder, name, signal);
       const kind = await uploadSnapshot(folder, shelf.pathOf(name), manifest, hooks, signal);
       if (kind === "uploaded") {
         // The event first: after a crash between the two, the upload is found done and the event repeats with its id.
         await outbox.add({ type: "snapshot.uploaded", key: name, data: { snapshot: name, location, manifest } });
         log.info({ snapshot: name, location }, "snapshot uploaded");
+        member.heartbeat.beat();
       }
       await shelf.writeDelivery(name, { ...delivery, upload: kind, lastFailure: undefined });
       return { kind };
@@ -110,4 +112,17 @@ async function recordFailure(
     log.warn(fields, `giving up on the upload after ${after.refusals} attempts, until the store works again`);
     await outbox.add({ type: "upload.abandoned", data });
   }
+}
+
+/** Uploads what is waiting, newest first, until one fails. For the direct CLI, once it has seen the store work. */
+export async function uploadBacklog(member: Member, signal: AbortSignal): Promise<string[]> {
+  const { folder, backlog, layout } = member;
+  const uploaded: string[] = [];
+  for (const { manifest } of await backlog.read()) {
+    if (!folder || isLocked(layout.locks.upload(manifest.name))) continue;
+    const attempt = await attemptUpload(member, folder, manifest, { trial: true }, signal);
+    if (attempt.kind === "uploaded") uploaded.push(manifest.name);
+    else if (attempt.kind === "failed" && attempt.error.retryable) break;
+  }
+  return uploaded;
 }

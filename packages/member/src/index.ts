@@ -1,7 +1,10 @@
 export type { Undelivered } from "./backlog.ts";
 export { changeLocalCopies } from "./changes.ts";
-export { attemptUpload } from "./delivery.ts";
+export { attemptUpload, uploadBacklog } from "./delivery.ts";
+export { requireSpace } from "./disk-space.ts";
 export { layoutOf } from "./layout.ts";
 export { type Member, openMember } from "./member.ts";
-export { saveSnapshot } from "./save.ts";
+export { sweepBucket } from "./open-uploads.ts";
+export { pruneDisk } from "./pruning.ts";
+export { saveSnapshot, takeOnce } from "./save.ts";
 export { sweepDisk } from "./sweep.ts";

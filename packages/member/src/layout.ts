@@ -13,10 +13,13 @@ export function layoutOf({ stateDir, snapshot }: Config) {
     openUploads: within("open-uploads"),
     temporary: within("tmp"),
     lastName: within("last-name.json"),
+    schedule: within("schedule.json"),
     standalone: within("standalone.json"),
     locks: {
       /** Held for a snapshot, a defragmentation or a sweep. */
       member: within("locks", "member"),
+      /** Held by a requested save from its throttle check until its file exists. */
+      admission: within("locks", "admission"),
       /** Held briefly, to pin or delete a local copy. */
       shelf: within("locks", "shelf"),
       /** Held for as long as an agent runs. */

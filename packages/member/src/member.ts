@@ -3,13 +3,14 @@ import { EtcdClient } from "@etcdward/etcd";
 import type { Log } from "@etcdward/runtime";
 import type { Folder } from "@etcdward/store";
 import { Backlog } from "./backlog.ts";
+import { Heartbeat } from "./heartbeat.ts";
 import { Journal } from "./journal.ts";
 import { type Layout, layoutOf } from "./layout.ts";
 import { Outbox } from "./outbox.ts";
 import { Shelf } from "./shelf.ts";
 
 /** Everything that an operation on this node's member works with. */
-export interface Member extends Disposable {
+export interface Member extends AsyncDisposable {
   config: Config;
   log: Log;
   layout: Layout;
@@ -17,6 +18,7 @@ export interface Member extends Disposable {
   journal: Journal;
   outbox: Outbox;
   backlog: Backlog;
+  heartbeat: Heartbeat;
   /** Undefined when snapshots stay local. */
   folder: Folder | undefined;
   /** A new connection, so that no long stream shares one with the health checks. */
@@ -33,6 +35,7 @@ export function openMember(config: Config, log: Log, { folder, hasBus }: MemberO
   const layout = layoutOf(config);
   const { cluster, node } = config;
   const shelf = new Shelf(layout, node);
+  const heartbeat = new Heartbeat(config.snapshot.heartbeatUrl, log);
   return {
     config,
     log,
@@ -43,6 +46,10 @@ export function openMember(config: Config, log: Log, { folder, hasBus }: MemberO
     backlog: new Backlog(shelf, cluster, folder !== undefined),
     folder,
     connect: () => new EtcdClient(config.etcd),
-    [Symbol.dispose]: () => folder?.[Symbol.dispose](),
+    heartbeat,
+    async [Symbol.asyncDispose]() {
+      folder?.[Symbol.dispose]();
+      await heartbeat.settled();
+    },
   };
 }

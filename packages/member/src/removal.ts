@@ -41,7 +41,8 @@ export async function removeLocalCopy(
     await member.outbox.add({ type: "snapshot.deleted", key: name, data: { ...subject, reason, by, neverUploaded } });
     await shelf.forget(name);
     if (!neverUploaded) log.info({ snapshot: name, reason, by }, "local copy deleted");
-    else log.warn({ snapshot: name, reason, by }, `deleted the only copy of ${name}, which never reached S3`);
+    else
+      log.warn({ snapshot: name, reason, by, tell: true }, `deleted the only copy of ${name}, which never reached S3`);
     return { ...subject, outcome: "deleted" };
   } catch (error) {
     signal.throwIfAborted();

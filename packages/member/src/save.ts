@@ -4,6 +4,7 @@ import { captureSnapshot } from "./capture.ts";
 import { announce, attemptUpload } from "./delivery.ts";
 import type { Member } from "./member.ts";
 import { sweepUnfinishedSnapshots } from "./sweep.ts";
+import { throttle } from "./throttle.ts";
 
 export interface Save {
   /** One id makes at most one snapshot on this node. It also names the restore point. */
@@ -21,6 +22,12 @@ export async function takeOnce(member: Member, save: Save, signal: AbortSignal):
   const onProgress = (progress: Progress) => save.onProgress?.(progress);
   const known = await journal.read(save.id);
   if (known?.answer) return { answer: known.answer };
+  // Held from the check to the file, so that callers in parallel are throttled like callers in turn.
+  const mayThrottle = member.folder !== undefined && !save.force && !known?.snapshot;
+  using _admitted = mayThrottle ? await lock(member.layout.locks.admission, signal) : undefined;
+  const throttled =
+    mayThrottle && !(await journal.read(save.id))?.snapshot ? await throttle(member, save.series, signal) : undefined;
+  if (throttled) return { answer: throttled };
   using _ = await lock(member.layout.locks.member, signal, () => {
     log.info({}, "waiting for another snapshot or a defragmentation of this member to end");
     onProgress({ phase: "waiting", doneBytes: 0, totalBytes: 0 });
@@ -45,6 +52,7 @@ export async function takeOnce(member: Member, save: Save, signal: AbortSignal):
       return { answer: await settle(member, entry, await reportFailure(member, save, error)) };
     }
     log.info({ snapshot: manifest.name, size: manifest.size, revision: manifest.etcd.revision }, "snapshot saved");
+    if (!member.folder) member.heartbeat.beat();
   }
   await announce(member, manifest);
   return { entry, manifest };

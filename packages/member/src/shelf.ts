@@ -8,6 +8,7 @@ import {
   iso,
   LineageEnd,
   Manifest,
+  Pin,
   plainCopy,
   secondsInName,
   type SidecarKind,
@@ -45,6 +46,7 @@ export class Shelf {
   readManifest = (name: string) => ifReadable(readDocument(this.sidecarPath(name, "manifest"), Manifest));
   readDelivery = (name: string) => ifReadable(readDocument(this.#deliveryPath(name), Delivery));
   writeDelivery = (name: string, delivery: Delivery) => writeDocument(this.#deliveryPath(name), delivery);
+  readPin = (name: string) => ifReadable(readDocument(this.sidecarPath(name, "pin"), Pin));
   isPinned = (name: string) => exists(this.sidecarPath(name, "pin"));
   wasDeleted = (name: string) => exists(this.sidecarPath(name, "tombstone"));
 

@@ -8,6 +8,8 @@ export interface Lineage {
   copies: Described[];
   /** When the next lineage was first seen; undefined for the current one. */
   endedAtMs: number | undefined;
+  /** It ended because the revision fell, under the same cluster id. */
+  rewound: boolean;
 }
 
 interface Mark {
@@ -80,7 +82,12 @@ export function findLineages(copies: readonly Described[], nowMs: number): Linea
       const current = index === runs.length - 1 && last?.copy.manifest.restorePoint === newestPoint;
       const successor = last && marks[(position.get(last) ?? 0) + 1];
       const endMs = Math.min(run.recordedEndMs, successor?.createdAtMs ?? Infinity);
-      return { id: run.id, copies: run.marks.map(({ copy }) => copy), endedAtMs: current ? undefined : endMs };
+      return {
+        id: run.id,
+        copies: run.marks.map(({ copy }) => copy),
+        endedAtMs: current ? undefined : endMs,
+        rewound: index < runs.length - 1,
+      };
     }),
   );
 }

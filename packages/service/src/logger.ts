@@ -12,6 +12,7 @@ export function createLogger({ log, cluster, node }: Config) {
       formatters: { level: (level) => ({ level }) },
       // A library's error can carry the request that failed, credentials included.
       serializers: { err: (error: unknown) => ({ stack: error instanceof Error ? error.stack : String(error) }) },
+      redact: { paths: ["tell"], remove: true },
       mixin() {
         const span = currentSpan();
         return span ? { trace_id: span.traceId, span_id: span.spanId } : {};

@@ -1,5 +1,6 @@
 import { type ChangeOutput, type ChangeRequest, type CopyResult, PINNED } from "@etcdward/contracts";
 import type { Folder } from "./folder.ts";
+import { pinSnapshot, unpinSnapshot } from "./pins.ts";
 import { removeSnapshot } from "./removal.ts";
 
 /** Where a cluster's copies are: the bucket, if there is one, and the nodes that the caller can reach. */
@@ -9,11 +10,13 @@ export interface Places {
   changeLocal: (request: ChangeRequest) => Promise<CopyResult[]>;
 }
 
+const ACTIONS = { delete: removeSnapshot, pin: pinSnapshot, unpin: unpinSnapshot };
+
 const isFound = ({ outcome }: CopyResult) => outcome !== "not-found";
 
 /** Nodes go first, so that no upload starts after the bucket has been dealt with. */
 async function changeEverywhere({ cluster, folder, changeLocal }: Places, request: ChangeRequest, signal: AbortSignal) {
-  const { names, by, dryRun } = request;
+  const { action, names, by, dryRun } = request;
   const local = (await changeLocal(request)).filter(isFound);
   if (!folder) return local;
   const stored: CopyResult[] = [];
@@ -24,7 +27,7 @@ async function changeEverywhere({ cluster, folder, changeLocal }: Places, reques
     if (last?.outcome === "unreachable") stored.push({ ...last, snapshot: name, location: folder.locationOf(name) });
     else
       stored.push(
-        await removeSnapshot(folder, name, { cluster, by, reason: "Requested", dryRun, mayStillArrive }, signal),
+        await ACTIONS[action](folder, name, { cluster, by, reason: "Requested", dryRun, mayStillArrive }, signal),
       );
   }
   return [...stored.filter(isFound), ...local];
@@ -52,7 +55,8 @@ export async function changeSnapshots(
   signal: AbortSignal,
 ): Promise<ChangeOutput> {
   const request = { ...asked, names: [...new Set(asked.names)] };
-  const byName = Map.groupBy(await deleteUnlessPinned(places, request, signal), ({ snapshot }) => snapshot);
+  const change = request.action === "delete" ? deleteUnlessPinned : changeEverywhere;
+  const byName = Map.groupBy(await change(places, request, signal), ({ snapshot }) => snapshot);
   const notFound = (snapshot: string): CopyResult => ({
     snapshot,
     location: null,

@@ -1,14 +1,13 @@
-import { type CopyResult, hasReason, iso, PINNED, secondsInName, toFailure, type Tombstone } from "@etcdward/contracts";
+import { type CopyResult, hasReason, iso, PINNED, type Tombstone } from "@etcdward/contracts";
 import type { ObjectDetails } from "./bucket.ts";
 import type { Folder } from "./folder.ts";
+import { isSnapshot, reportOn, type Verdict } from "./verdicts.ts";
 
 export interface Removal extends Pick<Tombstone, "cluster" | "by" | "reason"> {
   dryRun: boolean;
   /** A node has, or may have, a copy that is yet to upload. The tombstone then stops that upload. */
   mayStillArrive?: boolean;
 }
-
-type Verdict = Omit<CopyResult, "snapshot" | "location">;
 
 const locked = (untilMs: number): Verdict => ({
   outcome: "refused",
@@ -29,19 +28,12 @@ const HIDDEN: Verdict = {
  * read the pin, then the object, and the manifest last. A pin does the opposite, so of two that race, one sees the
  * other. A tombstone is never taken back: another deleter may be relying on it.
  */
-export async function removeSnapshot(
+export const removeSnapshot = (
   folder: Folder,
   name: string,
   removal: Removal,
   signal: AbortSignal,
-): Promise<CopyResult> {
-  const verdict = await remove(folder, name, removal, signal).catch((error: unknown): Verdict => {
-    signal.throwIfAborted();
-    const unreachable = hasReason(error, "StoreUnreachable", "StoreTimeout", "StoreUnavailable");
-    return { outcome: unreachable ? "unreachable" : "failed", ...toFailure(error) };
-  });
-  return { snapshot: name, location: folder.locationOf(name), ...verdict };
-}
+): Promise<CopyResult> => reportOn(folder, name, signal, () => remove(folder, name, removal, signal));
 
 async function remove(
   folder: Folder,
@@ -53,9 +45,7 @@ async function remove(
   // The pin first: unlike a HEAD, its read tells a missing bucket from a missing key.
   const pinned = await isPinned();
   const object = await folder.lookUp(name, signal);
-  // Other files may share the folder, and a mistyped name must not take one.
-  if (secondsInName(name) === undefined && !(await folder.readSidecar(name, "manifest", signal)))
-    return { outcome: "not-found" };
+  if (!(await isSnapshot(folder, name, signal))) return { outcome: "not-found" };
   if (object && pinned) return PINNED;
   if (object?.lockedUntilMs && object.lockedUntilMs > folder.bucket.nowMs()) return locked(object.lockedUntilMs);
   const gone: Verdict = { outcome: object ? "deleted" : "not-found" };

@@ -14,6 +14,8 @@ const DIGEST_LABEL = "etcdward-sha256";
 
 export interface UploadHooks {
   onProgress(sentBytes: number): void;
+  /** Called once the manifest is stored, for anything else that must be there before the snapshot. */
+  afterManifest(): Promise<void>;
   /** Called before a multipart upload starts, and again with its id, so that a crash leaves a note of it. */
   onMultipartOpen(uploadId?: string): Promise<void>;
   onMultipartClosed(): Promise<void>;
@@ -74,6 +76,7 @@ export async function uploadSnapshot(
   await using file = await open(path, "r");
   if (!existing && (await file.stat()).size !== manifest.size) throw localDamage(path);
   await storeManifest(folder, manifest, signal);
+  await hooks.afterManifest();
   if (existing) return "uploaded";
 
   const labels: Labels = {

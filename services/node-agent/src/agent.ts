@@ -1,16 +1,17 @@
 import { BusLink } from "@etcdward/bus";
 import { OperatorError } from "@etcdward/contracts";
-import { type Member, openMember, sweepDisk } from "@etcdward/member";
-import { lock, makeFolder, repeat, Scope, together } from "@etcdward/runtime";
+import { type Member, openMember } from "@etcdward/member";
+import { Bell, lock, makeFolder, Scope, together } from "@etcdward/runtime";
 import type { Service, ServiceContext } from "@etcdward/service";
 import { Folder } from "@etcdward/store";
 import { attendBus } from "./bus-session.ts";
+import { keepHouse } from "./housekeeping.ts";
 import { registerAgentMetrics } from "./metrics.ts";
 import { Saves } from "./saves.ts";
+import { Scheduler } from "./scheduler.ts";
 import { Uploader } from "./uploader.ts";
 
 const PREDECESSOR_EXIT_MS = 3000;
-const BUSY_RETRY_MS = 2000;
 
 async function claimStateDir({ config, layout }: Member, stop: AbortSignal) {
   const taken = () =>
@@ -26,7 +27,10 @@ export function createAgent({ config, log, metrics }: ServiceContext): Service {
   const link = config.nats.servers.length > 0 ? new BusLink(config, "agent", log) : undefined;
   const member = openMember(config, log, { folder: Folder.open(config.s3), hasBus: link !== undefined });
   const uploader = new Uploader(member);
-  const { onSave } = registerAgentMetrics(metrics, member, uploader);
+  const taken = new Bell();
+  const onTaken = () => [taken, uploader.bell].forEach((bell) => bell.ring());
+  const scheduler = new Scheduler(member, onTaken);
+  const { onSave } = registerAgentMetrics(metrics, member, uploader, scheduler);
   let started = false;
   let present = false;
 
@@ -36,21 +40,21 @@ export function createAgent({ config, log, metrics }: ServiceContext): Service {
       ...(link && { bus: () => link.problem ?? (present ? undefined : "not announced yet") }),
     },
     async run(stop) {
-      using _member = member;
+      await using _member = member;
       using _claim = await claimStateDir(member, stop);
       // The folder also tells the direct CLI that its events are wanted.
       if (link) await makeFolder(member.layout.outbox);
+      await scheduler.load();
       started = true;
       const saves = new Saves(member, stop, (result, seconds) => {
         onSave(result, seconds);
-        uploader.bell.ring();
+        onTaken();
       });
-      const session = { member, saves, stop, onPresent: () => (present = true) };
-      const tidy = { what: "tidying the disk", log, everyMs: Math.max(config.reconcile.interval, BUSY_RETRY_MS) };
-      const loops = [
-        (signal: AbortSignal) => uploader.run(signal),
-        (signal: AbortSignal) =>
-          repeat(signal, tidy, async () => ((await sweepDisk(member)) ? undefined : BUSY_RETRY_MS)),
+      const session = { member, saves, scheduler, stop, onPresent: () => (present = true) };
+      const loops: ((signal: AbortSignal) => Promise<void>)[] = [
+        (signal) => scheduler.run(signal),
+        (signal) => uploader.run(signal),
+        (signal) => keepHouse(member, taken, signal),
       ];
       if (link)
         loops.push((signal) =>

@@ -1,8 +1,9 @@
 import { announcePresence, type Bus, consumeSaveRequests, publishEvent, serve } from "@etcdward/bus";
 import { CALLS } from "@etcdward/contracts";
-import { changeLocalCopies, type Member } from "@etcdward/member";
+import { changeLocalCopies, type Member, pruneDisk } from "@etcdward/member";
 import { abortable, sleep, together } from "@etcdward/runtime";
 import type { Saves } from "./saves.ts";
+import { type Scheduler } from "./scheduler.ts";
 
 /** How often the outbox is checked for events that the direct CLI has left. */
 const OUTBOX_POLL_MS = 1000;
@@ -10,18 +11,23 @@ const OUTBOX_POLL_MS = 1000;
 export interface Session {
   member: Member;
   saves: Saves;
+  scheduler: Scheduler;
   stop: AbortSignal;
   /** Called once the node is known on the bus and takes requests. */
   onPresent: () => void;
 }
 
 /** Everything that the agent does over one bus connection. */
-export async function attendBus(bus: Bus, { member, saves, stop, onPresent }: Session, connected: AbortSignal) {
+export async function attendBus(
+  bus: Bus,
+  { member, saves, scheduler, stop, onPresent }: Session,
+  connected: AbortSignal,
+) {
   const { config, log, shelf, outbox } = member;
   const { node } = config;
   const listening = Promise.withResolvers<void>();
   const announce = async (stopped: boolean) =>
-    announcePresence(bus, { version: 1, node, stopped, diskVersion: await shelf.version() });
+    announcePresence(bus, { version: 1, node, stopped, diskVersion: await shelf.version(), backup: scheduler.plan });
   const flush = () => outbox.drain((event) => publishEvent(bus, event));
 
   const reportPresence = async (signal: AbortSignal) => {
@@ -49,6 +55,11 @@ export async function attendBus(bus: Bus, { member, saves, stop, onPresent }: Se
     (signal) =>
       serve(bus, bus.names.agentCall(node, "change"), CALLS.change, signal, async (request) => ({
         results: await changeLocalCopies(member, request, signal),
+        dryRun: request.dryRun,
+      })),
+    (signal) =>
+      serve(bus, bus.names.agentCall(node, "prune"), CALLS.prune, signal, async (request) => ({
+        results: await pruneDisk(member, request, signal),
         dryRun: request.dryRun,
       })),
     reportPresence,

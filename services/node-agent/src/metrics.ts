@@ -1,9 +1,13 @@
 import type { SaveResult } from "@etcdward/contracts";
 import type { Member } from "@etcdward/member";
 import type { Metrics } from "@etcdward/service";
+import { type Scheduler } from "./scheduler.ts";
 import type { Uploader } from "./uploader.ts";
 
-export function registerAgentMetrics(metrics: Metrics, member: Member, uploader: Uploader) {
+export function registerAgentMetrics(metrics: Metrics, member: Member, uploader: Uploader, scheduler: Scheduler) {
+  metrics.gauge("snapshot_overdue", "1 when a slot has gone snapshot.overdueAfter without a stored snapshot.", [], () =>
+    Number(scheduler.overdue),
+  );
   metrics.gauge(
     "snapshot_last_success_timestamp_seconds",
     "When this node's newest snapshot in each location was taken.",

@@ -1,7 +1,13 @@
-import { callAgent, readRoster } from "@etcdward/bus";
+import { callAgent, type CopyId, type Inventory, readRoster } from "@etcdward/bus";
 import { CALLS, type ChangeOutput, type ChangeRequest, type CopyResult, PINNED, toFailure } from "@etcdward/contracts";
 import { changeSnapshots } from "@etcdward/store";
 import type { Term } from "./term.ts";
+
+async function recordPin(inventory: Inventory, id: CopyId, outcome: CopyResult["outcome"]) {
+  // Without its ETags, the next pass reads the pin itself instead of trusting a listing that may lag.
+  if (outcome === "pinned" || outcome === "unpinned")
+    await inventory.amend(id, { pinned: outcome === "pinned", etags: undefined });
+}
 
 /** Every agent that answers is asked, since the inventory may be behind. For the others, it says what they hold. */
 async function changeOnNodes(
@@ -17,6 +23,7 @@ async function changeOnNodes(
       const { results } = await callAgent(bus, node, CALLS.change, request, signal);
       for (const { snapshot: name, outcome } of request.dryRun ? [] : results) {
         if (outcome === "deleted" || outcome === "not-found") await inventory.drop({ name, holder: node });
+        else await recordPin(inventory, { name, holder: node }, outcome);
       }
       return results;
     } catch (error) {
@@ -61,7 +68,10 @@ export async function changeEverywhere(term: Term, request: ChangeRequest, signa
     request,
     signal,
   );
-  if (!request.dryRun)
-    for (const result of output.results) await recordDeletion(term, result, { reason: "Requested", by: request.by });
+  for (const result of request.dryRun ? [] : output.results) {
+    await recordDeletion(term, result, { reason: "Requested", by: request.by });
+    if (result.location?.startsWith("s3:"))
+      await recordPin(term.inventory, { name: result.snapshot, holder: null }, result.outcome);
+  }
   return output;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { applyHistory, type Bus, BusLink, consumeEvents, holdLease, serve } from "@etcdward/bus";
+import { applyHistory, type Bus, BusLink, consumeEvents, holdLease, serve, type StoredEvent } from "@etcdward/bus";
 import { CALLS, configError } from "@etcdward/contracts";
 import { together } from "@etcdward/runtime";
 import type { Service, ServiceContext } from "@etcdward/service";
@@ -23,6 +23,7 @@ export function createReconciler(
   const folder = Folder.open(config.s3);
   let acting: Term | undefined;
   let lastPassAtMs: number | undefined;
+  let retentionWorks = true;
 
   const events = metrics.counter("reconciler_events_total", "Events that the reconciler has read.", ["result"]);
   const passSeconds = metrics.seconds("reconcile_duration_seconds", "How long full passes take.", ["result"]);
@@ -39,6 +40,12 @@ export function createReconciler(
     );
     return acting && (["s3", "local"] as const).map((location) => [{ location }, byPlace[location]?.length ?? 0]);
   });
+  metrics.gauge(
+    "retention_blocked",
+    "1 when the last run of retention could not delete all that it should.",
+    [],
+    () => acting && Number(!retentionWorks),
+  );
   const onPass = (succeeded: boolean, seconds: number) => {
     passSeconds.observe({ result: succeeded ? "ok" : "failed" }, seconds);
     if (succeeded) lastPassAtMs = Date.now();
@@ -47,17 +54,22 @@ export function createReconciler(
   async function act(bus: Bus, leased: AbortSignal) {
     await applyHistory(bus);
     const term = await beginTerm(bus, log, folder, leased);
-    const passes = new Passes(term, onPass);
+    const passes = new Passes(term, { onPass, onRetention: (succeeded) => (retentionWorks = succeeded) });
+    const apply = async (event: StoredEvent) => {
+      events.inc({ result: await applyEvent(term, event) });
+      if (event.subject.endsWith(".snapshot.uploaded")) passes.soon();
+    };
     const subject = bus.names.reconcilerCall;
     log.info({ holder }, "this replica now holds the lease");
     acting = term;
     try {
       await together(leased, [
-        (signal) => consumeEvents(bus, signal, async (event) => events.inc({ result: await applyEvent(term, event) })),
+        (signal) => consumeEvents(bus, signal, apply),
         (signal) => passes.run(signal),
         (signal) => passes.followDisks(signal),
         (signal) =>
-          serve(bus, subject("reconcile"), CALLS.reconcile, signal, ({ dryRun }) => passes.pass(dryRun, signal)),
+          serve(bus, subject("reconcile"), CALLS.reconcile, signal, ({ dryRun }) => passes.reconcile(dryRun, signal)),
+        (signal) => serve(bus, subject("prune"), CALLS.prune, signal, (request) => passes.prune(request, signal)),
         (signal) =>
           serve(bus, subject("change"), CALLS.change, signal, (request) => changeEverywhere(term, request, signal)),
       ]);

@@ -3,26 +3,24 @@ import {
   CALLS,
   type ChangeOutput,
   type ChangeRequest,
-  type CopyResult,
   MAX_NAMES_PER_CHANGE,
   SnapshotName,
   usageError,
 } from "@etcdward/contracts";
 import { changeLocalCopies } from "@etcdward/member";
 import { changeSnapshots } from "@etcdward/store";
+import { explainCopies, isDone, outcomeCell } from "../copy-report.ts";
 import { EXIT } from "../exit-codes.ts";
 import { actor, checked, type Invocation } from "../invocation.ts";
 import { busRoute, openLocalMember, overBus } from "../route.ts";
 import { table } from "../terminal.ts";
-
-const isDone = ({ outcome }: CopyResult) => ["deleted", "hidden", "pinned", "unpinned"].includes(outcome);
 
 async function change(invocation: Invocation, request: ChangeRequest): Promise<ChangeOutput> {
   const { config, signal } = invocation;
   const route = await busRoute(invocation);
   if (route)
     return overBus(route, signal, (bus, { callReconciler }) => callReconciler(bus, CALLS.change, request, signal));
-  using member = await openLocalMember(invocation);
+  await using member = await openLocalMember(invocation);
   const changeLocal = (each: ChangeRequest) => changeLocalCopies(member, each, signal);
   return await changeSnapshots({ cluster: config.cluster, folder: member.folder, changeLocal }, request, signal);
 }
@@ -48,21 +46,9 @@ export async function run(invocation: Invocation<{ dryRun?: boolean }>) {
   const failed = !results.some((result) => isDone(result) || result.outcome === "unreachable");
   const { reason = "Failed", message = "nothing was changed", remedy = "" } = results[0] ?? {};
   if (failed) output.error = { reason, message, remedy };
-  const rows = results.map((result) => [
-    result.snapshot,
-    dryRun && isDone(result) ? `would be ${result.outcome}` : result.outcome,
-    result.location,
-  ]);
+  const rows = results.map((result) => [result.snapshot, outcomeCell(result, output), result.location]);
   await terminal.result(output, () => table(["SNAPSHOT", "OUTCOME", "LOCATION"], rows));
-  for (const [first, ...others] of Map.groupBy(
-    results.filter((result) => result.message),
-    (result) => result.message,
-  ).values()) {
-    if (!first) continue;
-    const subject =
-      first.location === null ? "" : ` for ${first.location}${others.length > 0 ? ` and ${others.length} more` : ""}`;
-    terminal.problem(`${isDone(first) ? "note" : "error"}${subject}`, first);
-  }
+  explainCopies(terminal, output);
   if (failed) return EXIT.failed;
   return results.every(isDone) ? EXIT.done : EXIT.partial;
 }

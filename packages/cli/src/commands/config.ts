@@ -1,18 +1,30 @@
-import { checkSecrets, effectiveSettings } from "@etcdward/config";
-import type { ConfigOutput } from "@etcdward/contracts";
+import { checkSecrets, effectiveSettings, scheduleOf } from "@etcdward/config";
+import { type ConfigOutput, iso } from "@etcdward/contracts";
+import { nextSlots } from "@etcdward/policy";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { table } from "../terminal.ts";
 
+const RUNS_SHOWN = 3;
+
 export async function run({ loaded, terminal }: Invocation) {
   checkSecrets(loaded);
-  const output: ConfigOutput = { file: loaded.file, settings: effectiveSettings(loaded) };
+  const nextRuns = Object.fromEntries(
+    (["snapshot"] as const).map((section) => {
+      const schedule = scheduleOf(loaded.config, section);
+      return [`${section}.schedule`, schedule ? nextSlots(schedule, Date.now(), RUNS_SHOWN).map(iso) : []];
+    }),
+  );
+  const output: ConfigOutput = { file: loaded.file, settings: effectiveSettings(loaded), nextRuns };
+  const runs = Object.entries(nextRuns).map(
+    ([key, times]) => `Next runs of ${key}: ${times.join(", ").replaceAll(".000Z", "Z") || "none"}\n`,
+  );
   const show = (value: unknown) =>
     [value ?? []]
       .flat()
       .map((item) => (typeof item === "string" ? item : JSON.stringify(item)))
       .join(",") || "-";
   const rows = Object.entries(output.settings).map(([key, { value, source }]) => [key, show(value), source]);
-  await terminal.result(output, () => table(["SETTING", "VALUE", "SOURCE"], rows));
+  await terminal.result(output, () => `${table(["SETTING", "VALUE", "SOURCE"], rows)}\n${runs.join("")}`);
   return EXIT.done;
 }

@@ -10,6 +10,7 @@ import {
 import { sleep } from "@etcdward/runtime";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
+import { latestOf } from "../latest.ts";
 import { listBelowUrl, listOwnStorage } from "../reading-storage.ts";
 import { busRoute, openLocalMember, overBus } from "../route.ts";
 import { table } from "../terminal.ts";
@@ -50,7 +51,7 @@ async function listSnapshots(invocation: Invocation): Promise<ListOutput> {
   const route = await busRoute(invocation);
   const inventory = route && (await listInventory(route, signal));
   if (inventory && "output" in inventory) return inventory.output;
-  using member = await openLocalMember(invocation);
+  await using member = await openLocalMember(invocation);
   const output = await listOwnStorage(member, signal);
   if (!inventory) return output;
   const { reason, message } = inventory.fallBack;
@@ -69,9 +70,10 @@ const copiesCell = ({ copies }: ListedSnapshot) =>
 const notesCell = ({ pinned, sound, origin }: ListedSnapshot) =>
   [pinned && "pinned", sound === false && "unsound", origin === "unknown" && "no manifest"].filter(Boolean).join(", ");
 
-export async function run(invocation: Invocation) {
+export async function run(invocation: Invocation<{ latest?: boolean }>) {
   const { args, terminal } = invocation;
   const output = await listSnapshots(invocation);
+  if (invocation.options.latest) output.snapshots = [latestOf(output, invocation.loaded)];
   const { snapshots } = output;
   const showCluster = args.length > 0 || new Set(snapshots.flatMap(({ cluster }) => cluster ?? [])).size > 1;
   const row = (snapshot: ListedSnapshot) => [

@@ -7,7 +7,7 @@ import { table } from "../terminal.ts";
 
 /** Without a bus there is no inventory to correct, so this only proves that storage can be read. */
 async function readDirectly(invocation: Invocation, dryRun: boolean): Promise<ReconcileOutput> {
-  using member = await openLocalMember(invocation);
+  await using member = await openLocalMember(invocation);
   const { copies, error } = await readOwnStorage(member, invocation.signal);
   if (error) throw error;
   invocation.terminal.note("Without a bus there is no inventory: every command reads storage itself.");

@@ -12,8 +12,8 @@ import {
   toFailure,
   usageError,
 } from "@etcdward/contracts";
-import { saveSnapshot } from "@etcdward/member";
-import { Scope, sleep } from "@etcdward/runtime";
+import { saveSnapshot, sweepBucket, uploadBacklog } from "@etcdward/member";
+import { isLocked, Scope, sleep } from "@etcdward/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { checked, durationFlag, type Invocation } from "../invocation.ts";
 import { progressBars } from "../progress-bars.ts";
@@ -63,7 +63,7 @@ async function saveDirectly(
       "Set nats.servers, or leave out --node. To rename this node, set ETCDWARD_NODE.",
     );
   if (options.dryRun) return [wouldSave(config.node)];
-  using member = await openLocalMember(invocation);
+  await using member = await openLocalMember(invocation);
   using bars = progressBars(terminal, [config.node]);
   const timedOut = () =>
     new OperatorError(`the save did not finish within ${formatDuration(timeoutMs ?? 0)}`, {
@@ -72,13 +72,17 @@ async function saveDirectly(
     });
   using scope = new Scope(signal, timeoutMs, timedOut);
   try {
-    return [
-      await saveSnapshot(
-        member,
-        { id: requestId, series, force, onProgress: (progress) => bars.update(config.node, progress) },
-        scope.signal,
-      ),
-    ];
+    const result = await saveSnapshot(
+      member,
+      { id: requestId, series, force, onProgress: (progress) => bars.update(config.node, progress) },
+      scope.signal,
+    );
+    // With no agent to do it later, this is the moment at which the store is known to work.
+    if (result.outcome === "stored" && !isLocked(member.layout.locks.agent)) {
+      const catchUp = () => sweepBucket(member, scope.signal).then(() => uploadBacklog(member, scope.signal));
+      for (const name of await catchUp().catch(() => [])) terminal.note(`Also uploaded ${name}, which was waiting.`);
+    }
+    return [result];
   } catch (error) {
     signal.throwIfAborted();
     const snapshot = (await member.journal.read(requestId))?.snapshot;

@@ -1,0 +1,33 @@
+import { adviseOn } from "@etcdward/config";
+import type { DoctorOutput } from "@etcdward/contracts";
+import { examineBucket } from "../doctor/bucket.ts";
+import { examineBus } from "../doctor/bus.ts";
+import { passed, type Role, warned } from "../doctor/findings.ts";
+import { examineNode } from "../doctor/node.ts";
+import { EXIT } from "../exit-codes.ts";
+import type { Invocation } from "../invocation.ts";
+import { busRoute, openLocalMember } from "../route.ts";
+import { table } from "../terminal.ts";
+
+export async function run(invocation: Invocation<{ role?: Role }>) {
+  const { config, loaded, options, terminal, signal } = invocation;
+  await using member = await openLocalMember(invocation);
+  const route = await busRoute(invocation);
+  const dependencies = await Promise.all([
+    options.role === "reconciler" ? [] : examineNode(member, signal),
+    examineBus(route, config, signal),
+    member.folder ? examineBucket(member.folder, config, options.role, signal) : [],
+  ]);
+  const advice = adviseOn(loaded, Date.now()).map((each) => warned("settings", each));
+  const checks = [
+    ...dependencies.flat(),
+    ...(advice.length > 0 ? advice : [passed("settings", "nothing looks unintended")]),
+  ];
+  const output: DoctorOutput = { ok: checks.every(({ status }) => status !== "failed"), checks };
+  const rows = checks.flatMap(({ status, check, message, remedy }) => [
+    [status, check, message],
+    ...(remedy ? [["", "", remedy]] : []),
+  ]);
+  await terminal.result(output, () => table(["STATUS", "CHECK", "FINDING"], rows));
+  return output.ok ? EXIT.done : EXIT.partial;
+}
