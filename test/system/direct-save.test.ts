@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chownSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { ListOutput, SaveOutput } from "@etcdward/contracts";
@@ -245,4 +245,29 @@ test("without quorum the snapshot is still taken, and marked unsound", async () 
   const host = hostFor(world, survivor.endpoint);
   expect(await host.run("save")).toMatchObject({ code: 0, results: [{ outcome: "stored", reason: "NoQuorum" }] });
   expect((await host.run("list")).snapshots).toMatchObject([{ sound: false }]);
+});
+
+test("a delete during the upload is not undone by it", async () => {
+  const world = testWorld();
+  const [bucket, proxy] = [await servers.store.newBucket(), await startS3Proxy(world, servers.store)];
+  const host = hostFor(world, undefined, { s3: { ...bucket.settings, endpoint: proxy.endpoint } });
+  proxy.fault = async ({ method, query }) => {
+    if (method === "POST" && query.has("uploadId")) await host.run("delete", host.files()[0]);
+  };
+  expect(await host.run("save")).toMatchObject({ code: 1, error: { reason: "Deleted" } });
+  expect([await bucket.snapshots(), host.files(), host.files(join(host.settings.stateDir, "metadata"))]).toEqual([
+    [],
+    [],
+    [],
+  ]);
+});
+
+test("whoever runs a save, its files belong to the owner of stateDir", async () => {
+  const host = hostFor(testWorld());
+  const { stateDir } = host.settings;
+  mkdirSync(join(stateDir, "outbox"), { recursive: true });
+  if (process.getuid() === 0) for (const path of [stateDir, join(stateDir, "outbox")]) chownSync(path, 65_534, 65_534);
+  await host.run("save");
+  const owners = readdirSync(stateDir, { recursive: true }).map((path) => statSync(join(stateDir, path)).uid);
+  expect([host.files().length, new Set(owners)]).toEqual([1, new Set([statSync(stateDir).uid])]);
 });

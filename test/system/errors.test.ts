@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ErrorOutput } from "@etcdward/contracts";
 import { expect, test } from "vitest";
-import { Host, makeCertificates, merge, QUIET, startEtcd, startMinio, startNats } from "../harness/index.ts";
+import { ETCDWARD, Host, makeCertificates, merge, QUIET, startEtcd, startMinio, startNats } from "../harness/index.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
 
 const servers = sharedServers({
@@ -181,4 +181,9 @@ test("a stateDir that cannot be made is named", async () => {
     code: 1,
     error: { reason: "BadPath", message: expect.stringContaining("file/state") },
   });
+});
+
+test("output that cannot be written is a failure", async () => {
+  const { code, stderr } = await testWorld().run("/bin/sh", ["-c", `${ETCDWARD} version >/dev/full`]);
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining("cannot write the output") });
 });

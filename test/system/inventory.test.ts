@@ -143,3 +143,20 @@ test("a snapshot deleted before its upload never arrives", async () => {
   await expect.poll(() => agent.metric('uploads_pending{state="waiting"}')).toBe(0);
   expect(await bucket.snapshots("env/prod/")).toEqual([first]);
 });
+
+test("a flag that names another bucket is refused, and a save under another node name leaves no ghost", async () => {
+  const { operator, node, bucket, snapshot, inventory } = await start();
+  expect(await operator.run("delete", snapshot, "--s3-bucket", "another")).toMatchObject({
+    code: 2,
+    error: { remedy: expect.stringContaining("--direct") },
+  });
+  expect(await operator.run("list", "--s3-bucket", bucket.name)).toMatchObject({
+    code: 0,
+    snapshots: [{ name: snapshot }],
+  });
+
+  await node.run("save", "--direct", { ETCDWARD_NODE: "another" });
+  await expect.poll(async () => (await operator.events("snapshot.uploaded")).length).toBe(2);
+  const states = async () => (await inventory()).snapshots.flatMap(({ copies }) => copies.map(({ state }) => state));
+  await expect.poll(states).toEqual(Array(4).fill("available"));
+});

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
@@ -76,4 +77,19 @@ test("one save is one trace, from the CLI through the agent to the reconciler", 
 
   collector.close().closeAllConnections();
   expect(await operator.run("save")).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("an agent says so when another has its name, and a broken snapshot folder is not blamed on the bus", async () => {
+  const { hostWith, agents, nodes, operator } = await startSystem(testWorld(), {
+    etcd: servers.members,
+    settings: { health: { interval: "200ms" } },
+  });
+  const twin = await hostWith({ node: "cp-1" }).serve("agent", { probe: "livez" });
+  await expect.poll(async () => (await agents[0].get("/readyz")).text()).toContain("DuplicateNode");
+  await twin.stop();
+  await expect.poll(async () => (await agents[0].get("/readyz")).status).toBe(200);
+
+  symlinkSync(nodes[0].snapshotDir, nodes[0].snapshotDir);
+  expect(await operator.run("save")).toMatchObject({ code: 1, error: { reason: "BadPath" } });
+  expect(agents[0].stderr).not.toContain("BusUnreachable");
 });

@@ -27,6 +27,8 @@ export class CatalogReader {
   readonly #bus: Bus;
   #cached: { version: string; copies: Promise<Copy[]> } | undefined;
 
+  #joined: { copies: Copy[]; nodes: string; snapshots: ListOutput["snapshots"] } | undefined;
+
   constructor(bus: Bus) {
     this.#bus = bus;
   }
@@ -72,7 +74,14 @@ export class CatalogReader {
     const warnings = await this.warnings();
     const [copies, { agents, nowMs }] = await Promise.all([this.copies(signal), readRoster(this.#bus)]);
     const reachable = new Set(agents.filter(({ fresh }) => fresh).map(({ node }) => node));
-    const snapshots = buildCatalog(copies, ({ holder }) => holder === null || reachable.has(holder), nowMs);
-    return { snapshots, ...(warnings.length > 0 && { warnings }) };
+    const nodes = [...reachable].join("/");
+    if (this.#joined?.copies !== copies || this.#joined.nodes !== nodes) {
+      this.#joined = {
+        copies,
+        nodes,
+        snapshots: buildCatalog(copies, ({ holder }) => holder === null || reachable.has(holder), nowMs),
+      };
+    }
+    return { snapshots: this.#joined.snapshots, ...(warnings.length > 0 && { warnings }) };
   }
 }

@@ -1,5 +1,5 @@
 import { type Config, hasScheme, readSmallFile, readTlsFiles, withoutCredentials } from "@etcdward/config";
-import { busNames, codeOf, messageOf, OperatorError } from "@etcdward/contracts";
+import { busNames, codeOf, messageOf, OperatorError, toOperatorError } from "@etcdward/contracts";
 import { jetstream, type JetStreamClient, type JetStreamManager, jetstreamManager } from "@nats-io/jetstream";
 import { connect, type ConnectionOptions, credsAuthenticator, type NatsConnection } from "@nats-io/transport-node";
 
@@ -38,7 +38,8 @@ function optionsOf({ nats }: Config): ConnectionOptions {
 
 /** Names the servers, the cause and the remedy for anything that the NATS client threw. */
 export function busError(error: unknown, { nats }: Config): OperatorError {
-  if (error instanceof OperatorError) return error;
+  // A file's error, met in the course of bus work, is not the bus's.
+  if (error instanceof OperatorError || (error instanceof Error && "path" in error)) return toOperatorError(error);
   const text = messageOf(error) || (error instanceof Error && messageOf(error.cause)) || "the connection closed";
   const servers = nats.servers.map(withoutCredentials).join(", ");
   const fail = (reason: string, remedy: string, why = text) =>

@@ -4,7 +4,7 @@ export { type Bus, busError, connectBus, isApiError } from "./connection.ts";
 export { consumeEvents, eventsApplied, publishEvent, readEvents, type StoredEvent } from "./events.ts";
 export { type CopyId, Inventory, type Look } from "./inventory.ts";
 export { holdLease, readLease } from "./lease.ts";
-export { type Agent, announcePresence, readRoster, type Roster } from "./presence.ts";
+export { type Agent, presenceReporter, readRoster, type Roster } from "./presence.ts";
 export { consumeSaveRequests, requestSave } from "./save-requests.ts";
 export { BusLink } from "./session.ts";
 export { applyHistory } from "./topology.ts";

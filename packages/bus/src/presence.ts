@@ -19,8 +19,18 @@ export interface Roster {
   ageMs: number;
 }
 
-export async function announcePresence(bus: Bus, presence: Presence) {
-  await new KeyValue(bus, bus.names.stateBucket).put(keyOf(presence.node), presence);
+/** Reports one agent's presence over one connection. Each report says whether somebody else wrote since the last. */
+export function presenceReporter(bus: Bus): (presence: Presence) => Promise<{ contested: boolean }> {
+  const state = new KeyValue(bus, bus.names.stateBucket);
+  let last: number | undefined;
+  return async (presence) => {
+    const key = keyOf(presence.node);
+    const unopposed = last === undefined ? undefined : await state.compareAndSet(key, presence, last);
+    const contested =
+      last !== undefined && unopposed === undefined && (await state.get(key, Presence))?.value !== undefined;
+    last = unopposed ?? (await state.put(key, presence));
+    return { contested };
+  };
 }
 
 export async function readRoster(bus: Bus): Promise<Roster> {

@@ -4,6 +4,7 @@ import { type Bus, busError, connectBus } from "./connection.ts";
 import { ensureTopology } from "./topology.ts";
 
 const REDIAL_MS = 500;
+const SETTLED_MS = 2000;
 const FAREWELL_MS = 1500;
 
 /** A service's standing tie to the bus. It redials for ever, and each connection starts from nothing. */
@@ -50,8 +51,9 @@ export class BusLink {
     void bus.nats.closed().then((error) => scope.abort((lost = error ?? new Error("the connection closed"))));
     // A stopping session may say goodbye, but a frozen bus must not hold up the exit.
     scope.signal.addEventListener("abort", () => setTimeout(() => void bus.nats.close(), FAREWELL_MS).unref());
-    this.#faults.passed();
-    this.#log.info({ server: bus.nats.getServer() }, "connected to the bus");
+    // A fault that ends every session at once is logged once, not as a recovery and a failure each time.
+    if (!this.#faults.failure) this.#log.info({ server: bus.nats.getServer() }, "connected to the bus");
+    using _ = setTimeout(() => this.#faults.passed(), SETTLED_MS);
     this.bus = bus;
     try {
       await session(bus, scope.signal);

@@ -4,7 +4,11 @@ import { enableCompileCache } from "node:module";
 // Node's own notices, such as that for node:sqlite, would break the one-object-a-line logs.
 process.removeAllListeners("warning");
 // A closed pipe, as with `| head`, is the reader's choice and no failure.
-process.stdout.on("error", () => process.exit(process.exitCode));
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") process.exit(process.exitCode);
+  process.stderr.write(`error: cannot write the output: ${error.message}\n`);
+  process.exit(1);
+});
 process.stderr.on("error", () => {});
 enableCompileCache();
 
@@ -14,4 +18,5 @@ process.exitCode = await runProgram(process.argv.slice(2));
 await Promise.all(
   [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))),
 );
-process.exit();
+// A failed write is reported on the next turn of the event loop.
+setImmediate(() => process.exit());

@@ -1,7 +1,7 @@
 // Whether a command goes over the bus or works on this node directly.
 import type { Bus } from "@etcdward/bus";
 import type { Config } from "@etcdward/config";
-import { OperatorError, StandaloneBus } from "@etcdward/contracts";
+import { OperatorError, StandaloneBus, usageError } from "@etcdward/contracts";
 import { layoutOf, type Member, openMember } from "@etcdward/member";
 import { abortable, exists, isLocked, readDocument } from "@etcdward/runtime";
 import { Folder } from "@etcdward/store";
@@ -55,6 +55,39 @@ export async function overBus<T>(
       remedy: "Check that `cluster` is the name that the services use and that they run, or use --direct.",
     });
   }
+}
+
+/**
+ * Like `overBus`, for work that the services do by their own settings. A flag that names another bucket than theirs
+ * is refused: ignoring it would save to, or delete from, the wrong place.
+ */
+export function askServices<T>(
+  { config, loaded, terminal, signal }: Invocation,
+  route: Config,
+  work: (bus: Bus, client: BusModule) => Promise<T>,
+): Promise<T> {
+  const flags = [...loaded.sources].filter(
+    ([key, source]) => source.startsWith("--") && /^(etcd|s3|snapshot)\./.test(key),
+  );
+  return overBus(route, signal, async (bus, client) => {
+    if (flags.some(([key]) => key === "s3.bucket" || key === "s3.folder")) {
+      const wanted = Folder.open(config.s3)?.locationOf("");
+      const theirs = [
+        ...new Set((await client.readRoster(bus)).agents.map(({ backup }) => backup.destination ?? "no bucket")),
+      ];
+      if (wanted && theirs.length > 0 && !theirs.includes(wanted)) {
+        throw usageError(
+          `the flags name ${wanted}, but this command goes to the services, which use ${theirs.join(", ")}`,
+          "Add --direct, or leave the flags out.",
+        );
+      }
+    }
+    if (flags.length > 0)
+      terminal.note(
+        `note: the services use their own settings; ${flags.map(([, flag]) => flag).join(", ")} would take effect with --direct`,
+      );
+    return work(bus, client);
+  });
 }
 
 export async function openLocalMember({ config, log }: Invocation): Promise<Member> {

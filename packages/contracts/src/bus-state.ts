@@ -48,7 +48,8 @@ export const BackupPlan = z.object({
   timezone: z.string(),
   overdueAfterMs: Count,
   sinceMs: Count,
-  uploads: z.boolean(),
+  /** As `s3://bucket/folder/`; null when snapshots stay local. */
+  destination: z.string().nullable(),
 });
 export type BackupPlan = z.infer<typeof BackupPlan>;
 

@@ -64,6 +64,7 @@ const FILE_FAULTS: Record<string, Details> = {
   EEXIST: BAD_PATH,
   EISDIR: BAD_PATH,
   ENAMETOOLONG: BAD_PATH,
+  ELOOP: BAD_PATH,
 };
 const UNEXPECTED = {
   reason: "Internal",

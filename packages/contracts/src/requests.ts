@@ -17,7 +17,12 @@ export const SaveRequest = z.object({
 });
 export type SaveRequest = z.infer<typeof SaveRequest>;
 
-export const Progress = z.object({ phase: z.string(), doneBytes: Count, totalBytes: Count });
+export const Progress = z.object({
+  phase: z.string(),
+  doneBytes: Count,
+  totalBytes: Count,
+  snapshot: z.string().optional(),
+});
 export type Progress = z.infer<typeof Progress>;
 
 export const MAX_NAMES_PER_CHANGE = 1000;

@@ -32,7 +32,7 @@ export class Backlog {
     for (const name of await shelf.names()) {
       if (!this.#delivered.has(name)) {
         const [manifest, delivery] = await Promise.all([shelf.readManifest(name), shelf.readDelivery(name)]);
-        if (!delivery || manifest?.cluster !== this.#cluster) continue;
+        if (!delivery || manifest?.cluster !== this.#cluster || !(await shelf.has(name))) continue;
         this.#note("local", manifest);
         if (delivery.upload === "uploaded") {
           this.#note("s3", manifest);

@@ -9,7 +9,7 @@ import {
   snapshotName,
 } from "@etcdward/contracts";
 import type { EtcdClient } from "@etcdward/etcd";
-import { publishFile, readDocument, temporaryPath, traceparent, writeDocument } from "@etcdward/runtime";
+import { inheritOwner, publishFile, readDocument, temporaryPath, traceparent, writeDocument } from "@etcdward/runtime";
 import { type Digests, SnapshotWriter, TRAILER_BYTES } from "@etcdward/snapshot";
 import { requireSpace } from "./disk-space.ts";
 import type { Member } from "./member.ts";
@@ -84,6 +84,7 @@ async function streamToFile(
 ): Promise<Digests> {
   const { compression, diskReserve } = member.config.snapshot;
   await using file = await open(path, "wx", 0o600);
+  inheritOwner(path);
   const { append, flush } = appendTo(file, () =>
     requireSpace(member.layout.snapshots, "the snapshot", CHECK_EVERY_BYTES, diskReserve),
   );

@@ -52,7 +52,8 @@ export async function attemptUpload(
   if (!delivery || delivery.upload === "withdrawn" || !(await shelf.has(name))) return { kind: "withdrawn" };
 
   const location = folder.locationOf(name);
-  const report = (doneBytes: number) => options.onProgress?.({ phase: "upload", doneBytes, totalBytes: manifest.size });
+  const report = (doneBytes: number) =>
+    options.onProgress?.({ phase: "upload", doneBytes, totalBytes: manifest.size, snapshot: name });
   const hooks = {
     onProgress: report,
     ...multipartNotes(member, name),
@@ -74,7 +75,7 @@ export async function attemptUpload(
         log.info({ snapshot: name, location }, "snapshot uploaded");
         member.heartbeat.beat();
       }
-      await shelf.writeDelivery(name, { ...delivery, upload: kind, lastFailure: undefined });
+      if (await shelf.has(name)) await shelf.writeDelivery(name, { ...delivery, upload: kind, lastFailure: undefined });
       return { kind };
     });
   } catch (cause) {

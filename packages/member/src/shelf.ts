@@ -81,7 +81,7 @@ export class Shelf {
   /** Changes whenever a snapshot or a sidecar comes or goes, and costs the same for any number of them. */
   async version(): Promise<string> {
     const folders = [this.#layout.snapshots, this.#layout.metadata];
-    const infos = await Promise.all(folders.map((folder) => ifPresent(stat(folder, { bigint: true }))));
+    const infos = await Promise.all(folders.map((folder) => stat(folder, { bigint: true }).catch(() => undefined)));
     return infos.map((info) => info?.ctimeNs ?? 0).join("-");
   }
 

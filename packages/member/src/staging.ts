@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { rename, rmdir, stat } from "node:fs/promises";
+import { access, constants, rename, rmdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf } from "@etcdward/contracts";
-import { exists, makeFolder } from "@etcdward/runtime";
+import { makeFolder } from "@etcdward/runtime";
 import type { Layout } from "./layout.ts";
 
 /**
@@ -26,10 +26,14 @@ async function canRename(from: string, to: string): Promise<boolean> {
 /** Disposing removes a folder made outside stateDir, once it is empty again. */
 export async function openStaging(layout: Layout): Promise<{ folder: string } & AsyncDisposable> {
   const [own = "", beside = "", inside = ""] = stagingFolders(layout);
-  await Promise.all([makeFolder(layout.snapshots), makeFolder(own)]);
+  makeFolder(layout.snapshots);
+  makeFolder(own);
   if (await canRename(own, layout.snapshots)) return { folder: own, async [Symbol.asyncDispose]() {} };
-  if (await canRename(dirname(beside), layout.snapshots)) await makeFolder(beside).catch(() => {});
-  const folder = (await exists(beside)) ? beside : inside;
-  await makeFolder(folder);
+  const mayWriteBeside = await access(dirname(beside), constants.W_OK).then(
+    () => true,
+    () => false,
+  );
+  const folder = mayWriteBeside && (await canRename(dirname(beside), layout.snapshots)) ? beside : inside;
+  makeFolder(folder);
   return { folder, [Symbol.asyncDispose]: () => rmdir(folder).catch(() => {}) };
 }

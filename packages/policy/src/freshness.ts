@@ -37,7 +37,7 @@ export function judgeFreshness(
   plans: readonly BackupPlan[],
   nowMs: number,
 ) {
-  const scheme = plans.some(({ uploads }) => uploads) ? "s3:" : "";
+  const scheme = plans.some(({ destination }) => destination) ? "s3:" : "";
   const lastStoredAt =
     snapshots.findLast((each) => each.cluster === cluster && each.sound && isAvailable(each, scheme))?.createdAt ??
     null;

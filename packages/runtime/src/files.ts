@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { link, mkdir, open, readdir, readFile, rename, rm, stat, statfs } from "node:fs/promises";
+import { lchownSync, mkdirSync, statSync } from "node:fs";
+import { link, open, readdir, readFile, rename, rm, stat, statfs } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf, parseDocument } from "@etcdward/contracts";
 import type * as z from "zod";
@@ -8,7 +9,23 @@ export const TEMPORARY_SUFFIX = ".etcdward-part";
 
 export const temporaryPath = (folder: string) => join(folder, `.${randomBytes(8).toString("hex")}${TEMPORARY_SUFFIX}`);
 
-export const makeFolder = (path: string) => mkdir(path, { recursive: true, mode: 0o700 });
+/** Gives what root has just made to the folder's owner, or one `sudo etcdward save` would lock a non-root agent out. */
+export function inheritOwner(path: string) {
+  if (process.getuid?.() !== 0) return;
+  const { uid, gid } = statSync(dirname(path));
+  try {
+    if (uid !== 0) lchownSync(path, uid, gid);
+  } catch (error) {
+    // A container's root may lack the capability, and then has no other user to lock out.
+    if (codeOf(error) !== "EPERM") throw error;
+  }
+}
+
+export function makeFolder(path: string) {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+  makeFolder(dirname(path));
+  if (mkdirSync(path, { recursive: true, mode: 0o700 })) inheritOwner(path);
+}
 
 /** Resolves to undefined where the file or folder does not exist. */
 export async function ifPresent<T>(work: Promise<T>): Promise<T | undefined> {
@@ -46,10 +63,11 @@ export async function publishFile(temporary: string, path: string) {
 /** Replaces a 0600 file so that a crash leaves the old content or the new, whole. */
 export async function writeDurably(path: string, text: string) {
   const folder = dirname(path);
-  await makeFolder(folder);
+  makeFolder(folder);
   const temporary = temporaryPath(folder);
   try {
     await using file = await open(temporary, "wx", 0o600);
+    inheritOwner(temporary);
     await file.writeFile(text);
     await file.sync();
     await rename(temporary, path);

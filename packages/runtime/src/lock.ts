@@ -1,9 +1,10 @@
 // Node has no flock(2). An open SQLite transaction holds a POSIX lock on its file, which is what is needed here:
 // the kernel releases it when the holder dies, and it holds across containers that share the folder.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { codeOf, messageOf, OperatorError } from "@etcdward/contracts";
+import { inheritOwner, makeFolder } from "./files.ts";
 import { sleep } from "./waiting.ts";
 
 const SQLITE_BUSY = 5;
@@ -11,9 +12,10 @@ const POLL_MS = 50;
 
 /** Takes the lock if it is free. Nothing else may open the file: closing any descriptor of it drops a POSIX lock. */
 export function tryLock(path: string): Disposable | undefined {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  makeFolder(dirname(path));
   try {
     writeFileSync(path, "", { flag: "wx", mode: 0o600 });
+    inheritOwner(path);
   } catch (error) {
     if (codeOf(error) !== "EEXIST") throw error;
   }

@@ -88,7 +88,24 @@ export async function uploadSnapshot(
   const outcome = await send({ folder, path, file, manifest, labels, hooks }, signal);
   // Our own write can be what is in the way, when its first answer was lost.
   if (outcome === "exists" && !isSame(await folder.lookUp(name, signal), manifest)) throw nameTaken(folder, name);
-  return outcome === "exists" ? "uploaded" : outcome;
+  if (outcome === "withdrawn") return outcome;
+  // A delete that ran during the last request found no object, and has removed the manifest.
+  if (!(await isDeleted(folder, name, signal))) return "uploaded";
+  if (await takeBack(folder, name, signal)) return "withdrawn";
+  await storeManifest(folder, manifest, signal);
+  return "uploaded";
+}
+
+/** Finishes that delete. An agent's credentials need not allow it; the snapshot then stays, whole and listed. */
+async function takeBack(folder: Folder, name: string, signal: AbortSignal): Promise<boolean> {
+  try {
+    if (await folder.readSidecar(name, "pin", signal)) return false;
+    await folder.bucket.delete(folder.keyOf(name), signal);
+    return true;
+  } catch (error) {
+    if (hasReason(error, "AccessDenied", "StoreRefused")) return false;
+    throw error;
+  }
 }
 
 interface Transfer {

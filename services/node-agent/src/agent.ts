@@ -11,6 +11,7 @@ import { Saves } from "./saves.ts";
 import { Scheduler } from "./scheduler.ts";
 import { Uploader } from "./uploader.ts";
 
+const NOT_ANNOUNCED = "not announced yet";
 const PREDECESSOR_EXIT_MS = 3000;
 
 async function claimStateDir({ config, layout }: Member, stop: AbortSignal) {
@@ -32,25 +33,25 @@ export function createAgent({ config, log, metrics }: ServiceContext): Service {
   const scheduler = new Scheduler(member, onTaken);
   const { onSave } = registerAgentMetrics(metrics, member, uploader, scheduler);
   let started = false;
-  let present = false;
+  let absence: string | undefined = NOT_ANNOUNCED;
 
   return {
     readiness: {
       started: () => (started ? undefined : "starting"),
-      ...(link && { bus: () => link.problem ?? (present ? undefined : "not announced yet") }),
+      ...(link && { bus: () => link.problem ?? absence }),
     },
     async run(stop) {
       await using _member = member;
       using _claim = await claimStateDir(member, stop);
       // The folder also tells the direct CLI that its events are wanted.
-      if (link) await makeFolder(member.layout.outbox);
+      if (link) makeFolder(member.layout.outbox);
       await scheduler.load();
       started = true;
       const saves = new Saves(member, stop, (result, seconds) => {
         onSave(result, seconds);
         onTaken();
       });
-      const session = { member, saves, scheduler, stop, onPresent: () => (present = true) };
+      const session = { member, saves, scheduler, stop, onPresence: (problem?: string) => (absence = problem) };
       const loops: ((signal: AbortSignal) => Promise<void>)[] = [
         (signal) => scheduler.run(signal),
         (signal) => uploader.run(signal),
@@ -58,7 +59,9 @@ export function createAgent({ config, log, metrics }: ServiceContext): Service {
       ];
       if (link)
         loops.push((signal) =>
-          link.run(signal, (bus, connected) => attendBus(bus, session, connected).finally(() => (present = false))),
+          link.run(signal, (bus, connected) =>
+            attendBus(bus, session, connected).finally(() => (absence = NOT_ANNOUNCED)),
+          ),
         );
       else log.warn({}, "nats.servers is not set: this agent takes no requests and publishes no events");
       await together(stop, loops);

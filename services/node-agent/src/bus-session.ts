@@ -1,7 +1,7 @@
-import { announcePresence, type Bus, consumeSaveRequests, publishEvent, serve } from "@etcdward/bus";
-import { CALLS } from "@etcdward/contracts";
+import { presenceReporter, type Bus, busError, consumeSaveRequests, publishEvent, serve } from "@etcdward/bus";
+import { CALLS, type CloudEvent, OperatorError } from "@etcdward/contracts";
 import { changeLocalCopies, type Member, pruneDisk } from "@etcdward/member";
-import { abortable, sleep, together } from "@etcdward/runtime";
+import { abortable, FaultLog, sleep, together } from "@etcdward/runtime";
 import type { Saves } from "./saves.ts";
 import { type Scheduler } from "./scheduler.ts";
 
@@ -13,28 +13,46 @@ export interface Session {
   saves: Saves;
   scheduler: Scheduler;
   stop: AbortSignal;
-  /** Called once the node is known on the bus and takes requests. */
-  onPresent: () => void;
+  /** Called once the node is known on the bus and takes requests, and after each report, with what is wrong. */
+  onPresence: (problem: string | undefined) => void;
 }
 
 /** Everything that the agent does over one bus connection. */
 export async function attendBus(
   bus: Bus,
-  { member, saves, scheduler, stop, onPresent }: Session,
+  { member, saves, scheduler, stop, onPresence }: Session,
   connected: AbortSignal,
 ) {
   const { config, log, shelf, outbox } = member;
   const { node } = config;
   const listening = Promise.withResolvers<void>();
+  const report = presenceReporter(bus);
+  const nameFaults = new FaultLog(log, "reporting");
   const announce = async (stopped: boolean) =>
-    announcePresence(bus, { version: 1, node, stopped, diskVersion: await shelf.version(), backup: scheduler.plan });
-  const flush = () => outbox.drain((event) => publishEvent(bus, event));
+    report({ version: 1, node, stopped, diskVersion: await shelf.version(), backup: scheduler.plan });
+  const outboxFaults = new FaultLog(log, "reading the outbox");
+  const publish = (event: CloudEvent) =>
+    publishEvent(bus, event).catch((error: unknown) => Promise.reject(busError(error, config)));
+  // The bus's faults end the session. The disk's must not, or the node could no longer say what is wrong with it.
+  const flush = () =>
+    outbox.drain(publish).then(
+      () => outboxFaults.passed(),
+      (error: unknown) => (error instanceof OperatorError ? Promise.reject(error) : outboxFaults.failed(error)),
+    );
 
   const reportPresence = async (signal: AbortSignal) => {
     await abortable(listening.promise, signal);
     for (; !signal.aborted; await sleep(config.health.interval, signal)) {
-      await announce(false);
-      onPresent();
+      const { contested } = await announce(false);
+      if (contested)
+        nameFaults.failed(
+          new OperatorError(`another agent also calls itself ${node}, so each save reaches only one of the two`, {
+            reason: "DuplicateNode",
+            remedy: "Give each agent its own `node`.",
+          }),
+        );
+      else nameFaults.passed();
+      onPresence(contested ? "DuplicateNode" : undefined);
     }
   };
   const publishEvents = async (signal: AbortSignal) => {
@@ -47,11 +65,11 @@ export async function attendBus(
     return result;
   };
   // The version first: a change in between then shows as one more report, not as a missed one.
-  const report = async () => ({ diskVersion: await shelf.version(), copies: await shelf.copies() });
+  const listCopies = async () => ({ diskVersion: await shelf.version(), copies: await shelf.copies() });
 
   await together(connected, [
     (signal) => consumeSaveRequests(bus, log, signal, answerSave, listening.resolve),
-    (signal) => serve(bus, bus.names.agentCall(node, "report"), CALLS.report, signal, report),
+    (signal) => serve(bus, bus.names.agentCall(node, "report"), CALLS.report, signal, listCopies),
     (signal) =>
       serve(bus, bus.names.agentCall(node, "change"), CALLS.change, signal, async (request) => ({
         results: await changeLocalCopies(member, request, signal),

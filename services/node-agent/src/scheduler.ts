@@ -31,7 +31,7 @@ export class Scheduler {
       timezone,
       overdueAfterMs: overdueAfter,
       sinceMs: this.#state.sinceMs,
-      uploads: this.#member.folder !== undefined,
+      destination: this.#member.folder?.locationOf("") ?? null,
     };
   }
 

@@ -37,7 +37,8 @@ async function apply({ inventory, tombstones, diskVersions }: Term, node: string
     await inventory.add(
       plainCopy({ name, holder, location, size: manifest.size, storedAt: iso(inventory.nowMs()), manifest }),
     );
-    if (holder) diskVersions.delete(holder);
+    // A holder that no agent speaks for is found out by the reports of all the others.
+    if (holder && !diskVersions.delete(holder)) diskVersions.clear();
   } else if (happening.type === "snapshot.deleted" && node && happening.data.location.startsWith("file:")) {
     await inventory.drop({ name: happening.data.snapshot, holder: node });
     diskVersions.delete(node);

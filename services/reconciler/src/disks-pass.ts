@@ -42,10 +42,16 @@ export async function reconcileDisks(
   report: ReconcileOutput,
   signal: AbortSignal,
 ) {
+  using look = term.inventory.look();
   const { agents } = await readRoster(term.bus);
   report.unreachableNodes.push(...agents.filter(({ fresh }) => !fresh).map(({ node }) => node));
   const asked = agents.filter(
     ({ fresh, node, diskVersion }) => fresh && (which === "all" || term.diskVersions.get(node) !== diskVersion),
   );
   await Promise.all(asked.map((agent) => reconcileDisk(term, agent, report, signal)));
+  if (which === "changed" && asked.length === 0) return;
+  // No agent will ever speak for these: a direct save under another node name made them, or the node was forgotten.
+  const known = new Set(agents.map(({ node }) => node));
+  const unclaimed = term.inventory.records().filter(({ copy }) => copy.holder !== null && !known.has(copy.holder));
+  for (const { copy } of unclaimed) await dropCopy(look, copy, report);
 }

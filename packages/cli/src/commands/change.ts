@@ -12,14 +12,16 @@ import { changeSnapshots } from "@etcdward/store";
 import { explainCopies, isDone, outcomeCell } from "../copy-report.ts";
 import { EXIT } from "../exit-codes.ts";
 import { actor, checked, type Invocation } from "../invocation.ts";
-import { busRoute, openLocalMember, overBus } from "../route.ts";
+import { askServices, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 
 async function change(invocation: Invocation, request: ChangeRequest): Promise<ChangeOutput> {
   const { config, signal } = invocation;
   const route = await busRoute(invocation);
   if (route)
-    return overBus(route, signal, (bus, { callReconciler }) => callReconciler(bus, CALLS.change, request, signal));
+    return askServices(invocation, route, (bus, { callReconciler }) =>
+      callReconciler(bus, CALLS.change, request, signal),
+    );
   await using member = await openLocalMember(invocation);
   const changeLocal = (each: ChangeRequest) => changeLocalCopies(member, each, signal);
   return await changeSnapshots({ cluster: config.cluster, folder: member.folder, changeLocal }, request, signal);

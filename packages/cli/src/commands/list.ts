@@ -12,7 +12,7 @@ import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { latestOf } from "../latest.ts";
 import { listBelowUrl, listOwnStorage } from "../reading-storage.ts";
-import { busRoute, openLocalMember, overBus } from "../route.ts";
+import { askServices, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 
 const CATCH_UP_MS = 1000;
@@ -20,25 +20,30 @@ const FIRST_PASS_MS = 3000;
 
 /** The inventory, or the reason why storage has to be read instead. */
 async function listInventory(
+  invocation: Invocation,
   route: Config,
-  signal: AbortSignal,
 ): Promise<{ output: ListOutput } | { fallBack: Failure }> {
+  const { signal } = invocation;
   try {
-    return await overBus(route, signal, async (bus, { CatalogReader, eventsApplied, NO_RECONCILER, NOT_BUILT }) => {
-      const reader = new CatalogReader(bus);
-      let warnings = await reader.warnings();
-      const building = () => warnings.includes(NOT_BUILT) && !warnings.includes(NO_RECONCILER);
-      for (
-        const deadline = performance.now() + FIRST_PASS_MS;
-        building() && performance.now() < deadline;
-        warnings = await reader.warnings()
-      ) {
-        await sleep(100, signal);
-      }
-      if (warnings.includes(NOT_BUILT)) return { fallBack: NOT_BUILT };
-      if (!warnings.includes(NO_RECONCILER)) await eventsApplied(bus, CATCH_UP_MS, signal);
-      return { output: await reader.list(signal) };
-    });
+    return await askServices(
+      invocation,
+      route,
+      async (bus, { CatalogReader, eventsApplied, NO_RECONCILER, NOT_BUILT }) => {
+        const reader = new CatalogReader(bus);
+        let warnings = await reader.warnings();
+        const building = () => warnings.includes(NOT_BUILT) && !warnings.includes(NO_RECONCILER);
+        for (
+          const deadline = performance.now() + FIRST_PASS_MS;
+          building() && performance.now() < deadline;
+          warnings = await reader.warnings()
+        ) {
+          await sleep(100, signal);
+        }
+        if (warnings.includes(NOT_BUILT)) return { fallBack: NOT_BUILT };
+        if (!warnings.includes(NO_RECONCILER)) await eventsApplied(bus, CATCH_UP_MS, signal);
+        return { output: await reader.list(signal) };
+      },
+    );
   } catch (error) {
     if (!hasReason(error, "BusUnreachable", "UnknownCluster", "JetStreamDisabled")) throw error;
     return { fallBack: toFailure(error) };
@@ -49,7 +54,7 @@ async function listSnapshots(invocation: Invocation): Promise<ListOutput> {
   const { args, config, signal } = invocation;
   if (args[0] !== undefined) return listBelowUrl(args[0], config, signal);
   const route = await busRoute(invocation);
-  const inventory = route && (await listInventory(route, signal));
+  const inventory = route && (await listInventory(invocation, route));
   if (inventory && "output" in inventory) return inventory.output;
   await using member = await openLocalMember(invocation);
   const output = await listOwnStorage(member, signal);

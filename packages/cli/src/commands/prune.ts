@@ -13,7 +13,7 @@ import { expireSidecars, pruneBucket, surveyFolder } from "@etcdward/store";
 import { explainCopies, isDone, outcomeCell } from "../copy-report.ts";
 import { EXIT } from "../exit-codes.ts";
 import { actor, checked, type Invocation } from "../invocation.ts";
-import { busRoute, openLocalMember, overBus } from "../route.ts";
+import { askServices, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 
 async function pruneDirectly(invocation: Invocation, request: PruneRequest): Promise<ChangeOutput> {
@@ -41,7 +41,7 @@ export async function run(invocation: Invocation<{ series?: string; dryRun?: boo
   const request: PruneRequest = { version: 1, series, by: actor(), dryRun: options.dryRun ?? false };
   const route = await busRoute(invocation);
   const output = await (route
-    ? overBus(route, signal, (bus, { callReconciler }) => callReconciler(bus, CALLS.prune, request, signal))
+    ? askServices(invocation, route, (bus, { callReconciler }) => callReconciler(bus, CALLS.prune, request, signal))
     : pruneDirectly(invocation, request));
 
   const { results, dryRun } = output;

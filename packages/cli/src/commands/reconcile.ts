@@ -2,7 +2,7 @@ import { CALLS, type ReconcileOutput } from "@etcdward/contracts";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { readOwnStorage } from "../reading-storage.ts";
-import { busRoute, openLocalMember, overBus } from "../route.ts";
+import { askServices, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 
 /** Without a bus there is no inventory to correct, so this only proves that storage can be read. */
@@ -28,7 +28,7 @@ export async function run(invocation: Invocation<{ dryRun?: boolean }>) {
   const dryRun = options.dryRun ?? false;
   const route = await busRoute(invocation);
   const output = route
-    ? await overBus(route, signal, (bus, { callReconciler }) =>
+    ? await askServices(invocation, route, (bus, { callReconciler }) =>
         callReconciler(bus, CALLS.reconcile, { version: 1, dryRun }, signal),
       )
     : await readDirectly(invocation, dryRun);

@@ -5,6 +5,7 @@ import {
   formatSize,
   NodeName,
   OperatorError,
+  type Progress,
   RequestId,
   type SaveOutput,
   type SaveResult,
@@ -17,7 +18,7 @@ import { isLocked, Scope, sleep } from "@etcdward/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { checked, durationFlag, type Invocation } from "../invocation.ts";
 import { progressBars } from "../progress-bars.ts";
-import { type BusModule, busRoute, openLocalMember, overBus } from "../route.ts";
+import { askServices, type BusModule, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 
 interface Options {
@@ -127,15 +128,27 @@ async function saveOverBus(
     const silenceMs =
       timeoutMs ?? (agent?.fresh ? Math.max(config.health.staleAfter, SHORTEST_SILENCE_MS) : SILENT_NODE_MS);
     const patience = { timeoutMs: timeoutMs ?? Infinity, silenceMs };
+    let last: Progress | undefined;
     const result = await client.requestSave(
       bus,
       node,
       { requestId, series, force },
       patience,
-      (progress) => bars.update(node, progress),
+      (progress) => bars.update(node, (last = progress)),
       signal,
     );
     bars.update(node, { phase: result?.outcome ?? "no answer", doneBytes: 0, totalBytes: 0 });
+    if (!result && last?.snapshot) {
+      const message = `${last.snapshot} is on the disk of ${node}, and its upload had not finished`;
+      return {
+        node,
+        outcome: "local-only",
+        snapshot: last.snapshot,
+        reason: "Timeout",
+        message,
+        remedy: "The agent goes on with it; see `etcdward list`.",
+      };
+    }
     const known = `The agents that have reported are: ${roster.agents.map((each) => each.node).join(", ") || "none"}.`;
     const remedy = agent
       ? `Check that it runs. Repeating with --request-id ${requestId} takes no second snapshot.`
@@ -159,7 +172,7 @@ async function saveOverBus(
 }
 
 export async function run(invocation: Invocation<Options>) {
-  const { options, terminal, signal } = invocation;
+  const { options, terminal } = invocation;
   const request: Request = {
     requestId: checked("--request-id", options.requestId ?? randomUUID(), RequestId),
     series: checked("--series", options.series, SeriesName),
@@ -169,7 +182,7 @@ export async function run(invocation: Invocation<Options>) {
   };
   const route = await busRoute(invocation);
   const results = await (route
-    ? overBus(route, signal, (bus, client) => saveOverBus(invocation, bus, client, request))
+    ? askServices(invocation, route, (bus, client) => saveOverBus(invocation, bus, client, request))
     : saveDirectly(invocation, request));
 
   const output: SaveOutput = { requestId: request.requestId, results, ...(options.dryRun && { dryRun: true }) };

@@ -60,7 +60,7 @@ async function examineDisk({ config, layout }: Member, databaseBytes: number): P
   const probe = temporaryPath(config.stateDir);
   await writeDurably(probe, "");
   await rm(probe);
-  await makeFolder(layout.snapshots);
+  makeFolder(layout.snapshots);
   await access(layout.snapshots, constants.W_OK);
   await requireSpace(layout.snapshots, "a snapshot", databaseBytes, config.snapshot.diskReserve);
   if ((await statfs(layout.snapshots)).type === TMPFS) {
