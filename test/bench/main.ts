@@ -1,9 +1,10 @@
 import { parseArgs } from "node:util";
 import { World } from "../harness/index.ts";
+import { benchInventory } from "./inventory.ts";
 import { machine } from "./measuring.ts";
 import { benchSave } from "./save.ts";
 
-const BENCHMARKS = { save: benchSave };
+const BENCHMARKS = { save: benchSave, inventory: benchInventory };
 
 function readArguments() {
   const options = {

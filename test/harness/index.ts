@@ -7,3 +7,6 @@ export * from "./s3-proxy.ts";
 export * from "./s3.ts";
 export * from "./system.ts";
 export * from "./world.ts";
+export * from "./history.ts";
+export * from "./listener.ts";
+export * from "./synthetic-s3.ts";

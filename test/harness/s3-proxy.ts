@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { createServer, request as send } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { listen } from "./listener.ts";
 
 export const s3Error = (status, code) => ({
   status,
@@ -42,10 +43,7 @@ export async function startS3Proxy(world, store) {
       request.socket.destroy();
     }
   });
-  const port = await world.port();
-  await once(server.listen(port, "127.0.0.1"), "listening");
-  world.defer(() => server.close().closeAllConnections());
-  return Object.assign(proxy, { endpoint: `http://127.0.0.1:${port}` });
+  return Object.assign(proxy, { endpoint: await listen(world, server) });
 }
 
 /** A fault: listings leave out each key for which `isHidden` is true. */

@@ -36,10 +36,19 @@ export async function* tryPermissions(
   const upload = folder.keyOf(`doctor-${node}.probe`);
   const labels = { contentType: "text/plain" };
   let uploadId: string | undefined;
-  yield await attempt("s3:PutObject", both, async () => {
-    await bucket.put(probe, Buffer.from("written by etcdward doctor\n"), labels, signal);
-    uploadId = await bucket.startMultipart(upload, { ...labels, storageClass: bucket.settings.storageClass }, signal);
-  });
+  const writing = await attempt("s3:PutObject", both, () =>
+    bucket.put(probe, Buffer.from("written by etcdward doctor\n"), labels, signal),
+  );
+  // The reconciler writes only metadata; the agent also writes in the folder itself.
+  yield writing.error
+    ? writing
+    : await attempt("s3:PutObject", ["agent"], async () => {
+        uploadId = await bucket.startMultipart(
+          upload,
+          { ...labels, storageClass: bucket.settings.storageClass },
+          signal,
+        );
+      });
   yield await attempt("s3:GetObject", both, () => bucket.readText(probe, 100, signal));
   yield await attempt("s3:ListBucketMultipartUploads", ["agent"], () => bucket.openMultiparts(upload, signal));
   const opened = uploadId;

@@ -46,7 +46,7 @@ async function apply({ inventory, tombstones, diskVersions }: Term, node: string
 }
 
 /** A message that cannot be applied is reported and left in the stream; it never blocks those behind it. */
-export async function applyEvent(term: Term, stored: StoredEvent): Promise<"applied" | "set-aside"> {
+export async function applyEvent(term: Term, stored: StoredEvent): Promise<Happening | "unknown" | "set-aside"> {
   let event: CloudEvent;
   let happening: Happening | undefined;
   try {
@@ -68,5 +68,5 @@ export async function applyEvent(term: Term, stored: StoredEvent): Promise<"appl
       term.log.info({ event: known.type, from: event.data.node, snapshot: event.data["snapshot"] }, "event applied");
     });
   }
-  return "applied";
+  return known ?? "unknown";
 }

@@ -56,8 +56,14 @@ export function createReconciler(
     const term = await beginTerm(bus, log, folder, leased);
     const passes = new Passes(term, { onPass, onRetention: (succeeded) => (retentionWorks = succeeded) });
     const apply = async (event: StoredEvent) => {
-      events.inc({ result: await applyEvent(term, event) });
-      if (event.subject.endsWith(".snapshot.uploaded")) passes.soon();
+      const applied = await applyEvent(term, event);
+      events.inc({ result: applied === "set-aside" ? applied : "applied" });
+      if (
+        typeof applied === "object" &&
+        applied.type === "snapshot.uploaded" &&
+        applied.data.manifest.series === config.snapshot.series
+      )
+        passes.soon();
     };
     const subject = bus.names.reconcilerCall;
     log.info({ holder }, "this replica now holds the lease");

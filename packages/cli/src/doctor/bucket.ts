@@ -17,7 +17,7 @@ export async function examineBucket(
     const denied = hasReason(error, "AccessDenied");
     if (!error) checks.push(passed(permission, `works on ${folder.locationOf("")}`));
     else if (denied && role && !neededBy.includes(role))
-      checks.push(passed(permission, `denied, and the ${role} does not need it`));
+      checks.push(passed(permission, `denied only where the ${role} does not need it`));
     else if (!denied || role || neededBy.includes("agent")) checks.push(failed(permission, error));
     else
       checks.push(
