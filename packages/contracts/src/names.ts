@@ -1,7 +1,9 @@
 import * as z from "zod";
 
 const utf8 = new TextEncoder();
-const byteLength = (text: string) => utf8.encode(text).length;
+const isPlain = (text: string) => /^[\w.-]*$/.test(text);
+// Names are checked by the hundred thousand, and nearly all are plain.
+const byteLength = (text: string) => (isPlain(text) ? text.length : utf8.encode(text).length);
 
 /** Makes any name one subject or key token: bytes outside A-Za-z0-9- become `_` and two hex digits. */
 export const toToken = (name: string) =>
@@ -18,7 +20,10 @@ const name = (maxBytes: number) =>
   z
     .string()
     .regex(NOT_A_PATH, "must not be empty, start with a dot, or hold a slash or a control character")
-    .refine((text) => byteLength(text) <= maxBytes && toToken(text).length <= 200, `must fit in ${maxBytes} bytes`);
+    .refine(
+      (text) => byteLength(text) <= maxBytes && (byteLength(text) <= 66 || toToken(text).length <= 200),
+      `must fit in ${maxBytes} bytes`,
+    );
 
 export const ClusterName = name(63);
 export const NodeName = name(140);
