@@ -112,7 +112,7 @@ test("doctor warns of settings that are legal but probably not meant", async () 
   }).run("doctor");
   const reasons = having("warning", output)
     .map(({ reason }) => reason)
-    .filter((reason) => reason !== "NotADisk");
+    .filter((reason) => !["NotADisk", "KnownDefragBug"].includes(reason));
   expect([output.code, reasons]).toEqual([
     0,
     ["NoBucket", "FrequentSchedule", "ShortRetention", "SmallReserve", "ShortHistory"],

@@ -4,7 +4,17 @@ export { type Bus, busError, connectBus, isApiError } from "./connection.ts";
 export { consumeEvents, eventsApplied, publishEvent, readEvents, type StoredEvent } from "./events.ts";
 export { type CopyId, Inventory, type Look } from "./inventory.ts";
 export { holdLease, readLease } from "./lease.ts";
-export { type Agent, presenceReporter, readRoster, type Roster } from "./presence.ts";
+export {
+  type Agent,
+  forgetAgent,
+  presenceReporter,
+  readRoster,
+  ROLL_CALL_MS,
+  rollCall,
+  type Roster,
+} from "./presence.ts";
 export { consumeSaveRequests, requestSave } from "./save-requests.ts";
 export { BusLink } from "./session.ts";
 export { applyHistory } from "./topology.ts";
+export { judgeRoster, readEvidence } from "./status.ts";
+export { type HeldTurn, Turns } from "./turns.ts";

@@ -81,6 +81,10 @@ export class KeyValue {
     return entries;
   }
 
+  async remove(key: string) {
+    await this.#bus.manager.streams.purge(this.#stream, { filter: this.#prefix + key });
+  }
+
   async put(key: string, value: object): Promise<number> {
     return (await this.#kv).put(key, JSON.stringify(value));
   }

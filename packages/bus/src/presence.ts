@@ -1,4 +1,5 @@
 import { Presence, toToken } from "@etcdward/contracts";
+import { sleep } from "@etcdward/runtime";
 import type { Bus } from "./connection.ts";
 import { KeyValue } from "./key-value.ts";
 
@@ -44,3 +45,16 @@ export async function readRoster(bus: Bus): Promise<Roster> {
   });
   return { agents, nowMs, ageMs: nowMs - createdAtMs };
 }
+
+/** How long agents get to report again after the bus has come back empty, before "every node" is taken as known. */
+export const ROLL_CALL_MS = 2000;
+
+/** The roster, once it can be complete. */
+export async function rollCall(bus: Bus, signal: AbortSignal): Promise<Roster> {
+  const roster = await readRoster(bus);
+  if (roster.ageMs >= ROLL_CALL_MS) return roster;
+  await sleep(Math.min(ROLL_CALL_MS, ROLL_CALL_MS - roster.ageMs), signal);
+  return readRoster(bus);
+}
+
+export const forgetAgent = (bus: Bus, node: string) => new KeyValue(bus, bus.names.stateBucket).remove(keyOf(node));

@@ -24,8 +24,9 @@ export interface Invocation<Options = object> {
 
 export interface CommandModule<Options> {
   run(invocation: Invocation<Options>): Promise<ExitCode>;
-  /** A service sets up its own logs and traces. An unconfigured command works even with a broken configuration. */
-  kind?: "service" | "unconfigured";
+  /** A service sets up its own logs and traces. An unconfigured command works even with a broken configuration.
+   * A service and a patient command may take any time to stop, since they wait for a defragmentation. */
+  kind?: "service" | "unconfigured" | "patient";
 }
 
 function flagLayer(options: CommonOptions): Layer {
@@ -38,7 +39,7 @@ function flagLayer(options: CommonOptions): Layer {
   return layer;
 }
 
-function abortOnSignals(): AbortSignal {
+function abortOnSignals(patient: boolean): AbortSignal {
   const controller = new AbortController();
   const onSignal = () => {
     if (controller.signal.aborted) process.exit(EXIT.interrupted);
@@ -48,7 +49,7 @@ function abortOnSignals(): AbortSignal {
         remedy: "Run the command again. Work that a service had accepted goes on.",
       }),
     );
-    setTimeout(() => process.exit(EXIT.interrupted), LONGEST_STOP_MS).unref();
+    if (!patient) setTimeout(() => process.exit(EXIT.interrupted), LONGEST_STOP_MS).unref();
   };
   process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
   return controller.signal;
@@ -76,7 +77,7 @@ export function reportBadUsage(message: string, args: string[]): Promise<ExitCod
 export async function invoke(module: CommandModule<never>, command: Command): Promise<ExitCode> {
   const options = command.optsWithGlobals<CommonOptions>();
   const terminal = new Terminal(options.output ?? (options.json ? "json" : "table"));
-  const signal = abortOnSignals();
+  const signal = abortOnSignals(module.kind === "service" || module.kind === "patient");
   let log = terminal.log(false);
   process.on("uncaughtException", (error) => {
     log.debug({ err: error }, "uncaught");

@@ -70,6 +70,14 @@ export function buildProgram(
   add("events", "print the stored events", () => import("./commands/events.ts"))
     .option("--since <duration>", "only those of the last 10m, 2h, 7d…")
     .option("-f, --follow", "keep printing new ones");
+  add("status", "show the cluster, its members and how fresh the backups are", () => import("./commands/status.ts"));
+  add("forget <node>", "stop expecting a node that has left", () => import("./commands/forget.ts")).addOption(dryRun());
+  add("defrag", "defragment the members, one at a time and the leader last", () => import("./commands/defrag.ts"))
+    .option("--node <name>", "only this node; can be repeated", repeatable)
+    .option("--force", "ignore the size thresholds, but not the safety checks")
+    .option("--compact", "first discard all history")
+    .option("--release <node>", "end the turn of a node whose agent is gone")
+    .addOption(dryRun());
   add("serve", "run a service until it is stopped", () => import("./commands/serve.ts"))
     .addArgument(new Argument("<service>").choices(["agent", "reconciler", "health", "standalone"]))
     .option("--node <name>", "sets node");

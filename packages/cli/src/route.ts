@@ -94,3 +94,12 @@ export async function openLocalMember({ config, log }: Invocation): Promise<Memb
   const hasBus = config.nats.servers.length > 0 || (await exists(layoutOf(config).outbox));
   return openMember(config, log, { folder: Folder.open(config.s3), hasBus });
 }
+
+export function requireOnlyThisNode({ node }: Config, asked: string[] | undefined) {
+  const other = asked?.find((each) => each !== node);
+  if (other)
+    throw usageError(
+      `without a bus only this node, ${node}, can act; ${other} cannot be asked`,
+      "Set nats.servers, or leave out --node. To rename this node, set ETCDWARD_NODE.",
+    );
+}

@@ -84,7 +84,7 @@ export function completeConfig(written: Written, sources: ReadonlyMap<string, st
     distribution: config.distribution !== "none",
     "encryption.recipients": config.encryption.recipients.length > 0,
     "drill.schedule": config.drill.schedule !== "off",
-    "kubernetes.nodeCondition": config.kubernetes.nodeCondition,
+
     "kubernetes.snapshotRecords": config.kubernetes.snapshotRecords,
   };
   for (const [key, used] of Object.entries(unsupported))

@@ -1,6 +1,8 @@
 // The documents in the bus's key-value buckets. All of them can be rebuilt from storage and the agents.
 import * as z from "zod";
 import { Failure } from "./errors.ts";
+import { Observation } from "./health.ts";
+import { MaintenanceReport } from "./maintenance.ts";
 import { Manifest, SidecarKind } from "./metadata.ts";
 import { NodeName, SnapshotName } from "./names.ts";
 import { Count, Timestamp, Version1 } from "./parsing.ts";
@@ -61,6 +63,9 @@ export const Presence = z.object({
   /** Changes whenever the node's snapshot folder does. */
   diskVersion: z.string(),
   backup: BackupPlan,
+  /** Null until its first look at the member. */
+  observation: Observation.nullable(),
+  maintenance: MaintenanceReport,
 });
 export type Presence = z.infer<typeof Presence>;
 

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { Failure } from "./errors.ts";
+import { Alarm, MemberVerdict, StatusOutput } from "./health.ts";
+import { DefragResult, Trigger } from "./maintenance.ts";
 import { Actor, Manifest } from "./metadata.ts";
 import { ClusterName, NodeName, SnapshotName } from "./names.ts";
 import { Count, parseDocument } from "./parsing.ts";
@@ -23,6 +25,32 @@ export const EVENT_DATA = {
   "snapshot.missing": z.object({ snapshot: SnapshotName, location: z.string(), reason: z.string() }),
   "upload.failed": z.object({ ...uploadFailure, retryable: z.boolean() }),
   "upload.abandoned": z.object(uploadFailure),
+  "maintenance.started": z.object({
+    reason: Trigger,
+    sizeBefore: Count,
+    dbSizeInUse: Count,
+    warning: z.string().optional(),
+  }),
+  "maintenance.progress": z.object({ reason: Trigger, elapsedMs: Count }),
+  "maintenance.finished": DefragResult.pick({
+    sizeBefore: true,
+    sizeAfter: true,
+    reclaimedBytes: true,
+    durationMs: true,
+    alarmCleared: true,
+  }).extend({ reason: Trigger }),
+  "maintenance.failed": Failure,
+  "maintenance.deferred": Failure,
+  "alarm.raised": Alarm.extend({ reason: z.string() }),
+  "alarm.cleared": Alarm.extend({ reason: z.string() }),
+  /** Of one node, or with a null node of the cluster. */
+  "health.changed": z.union([
+    MemberVerdict.pick({ id: true, ready: true, live: true, message: true }).extend({
+      reason: z.string(),
+      previousReason: z.string().nullable(),
+    }),
+    StatusOutput.pick({ healthy: true, quorum: true, writable: true }).extend({ reason: z.string() }),
+  ]),
 };
 export type EventType = keyof typeof EVENT_DATA;
 export type EventData<T extends EventType> = z.infer<(typeof EVENT_DATA)[T]>;

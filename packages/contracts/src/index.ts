@@ -2,6 +2,8 @@ export * from "./agent-state.ts";
 export * from "./bus-state.ts";
 export * from "./errors.ts";
 export * from "./events.ts";
+export * from "./health.ts";
+export * from "./maintenance.ts";
 export * from "./metadata.ts";
 export * from "./names.ts";
 export * from "./output.ts";

@@ -1,6 +1,7 @@
 // What travels over the bus to make something happen, and what comes back.
 import * as z from "zod";
 import { Copy } from "./bus-state.ts";
+import { WishRequest } from "./maintenance.ts";
 import { Actor } from "./metadata.ts";
 import { RequestId, SeriesName, SnapshotName } from "./names.ts";
 import { ChangeOutput, ReconcileOutput } from "./output.ts";
@@ -65,6 +66,8 @@ const call = <Request, Reply>(
 export const CALLS = {
   /** To an agent: the copies on its disk. */
   report: call("report", z.object({ version: Version1 }), z.object({ diskVersion: z.string(), copies: z.array(Copy) })),
+  /** To an agent: ask for a turn to defragment, or stop asking. */
+  wish: call("wish", WishRequest, z.object({ version: Version1 })),
   /** To the reconciler, which passes it on to the agents. */
   change: call("change", ChangeRequest, ChangeOutput),
   prune: call("prune", PruneRequest, ChangeOutput),

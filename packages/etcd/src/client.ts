@@ -1,9 +1,19 @@
 import type { Config } from "@etcdward/config";
-import { formatDuration, OperatorError } from "@etcdward/contracts";
+import { type EtcdMember, formatDuration, messageOf, OperatorError } from "@etcdward/contracts";
 import { Scope } from "@etcdward/runtime";
 import { Channel, FRAME_HEADER_BYTES, GrpcError, type Receiver } from "./channel.ts";
 import { diagnose } from "./diagnosis.ts";
-import { decodeResponse, encodeRequest, type Method, pathOf, type Responses, toHexId } from "./protocol.ts";
+import {
+  DEACTIVATE,
+  decodeResponse,
+  encodeRequest,
+  type Method,
+  NOSPACE,
+  pathOf,
+  type Responses,
+  toDecimalId,
+  toHexId,
+} from "./protocol.ts";
 import { earlyRelease, SnapshotStreamParser } from "./snapshot-stream.ts";
 
 const CALL_TIMEOUT_MS = 10_000;
@@ -19,6 +29,9 @@ export interface MemberStatus {
   learner: boolean;
   dbSize: number;
   dbSizeInUse: number;
+  raftIndex: number;
+  /** Only where etcd gives a value that can be trusted. */
+  quota: number | null;
   /** The whole cluster's alarms, as this member knows them. */
   alarms: { memberId: string; alarm: string }[];
 }
@@ -48,6 +61,8 @@ export class EtcdClient implements Disposable {
       learner: status.isLearner,
       dbSize: Number(status.dbSize),
       dbSizeInUse: Number(status.dbSizeInUse),
+      raftIndex: Number(status.raftIndex),
+      quota: /^3\.6\.[0-5]\b/.test(status.version) ? null : Math.max(0, Number(status.dbSizeQuota)) || null,
       alarms: status.errors.flatMap((line) => {
         const alarm = /alarm:\s*(\w+)/.exec(line)?.[1];
         return alarm ? [{ memberId: toHexId(/memberID:\s*(\d+)/.exec(line)?.[1] ?? "0"), alarm }] : [];
@@ -59,6 +74,44 @@ export class EtcdClient implements Disposable {
   async read(consistency: "linearizable" | "serializable", signal: AbortSignal, timeoutMs = CALL_TIMEOUT_MS) {
     const request = { key: Buffer.from("health"), count_only: true, serializable: consistency === "serializable" };
     return Number((await this.#unary("Range", request, "read from", signal, timeoutMs)).header.revision);
+  }
+
+  /** As this member knows them. It answers without quorum, and while it defragments. */
+  async members(signal: AbortSignal, timeoutMs = CALL_TIMEOUT_MS): Promise<EtcdMember[]> {
+    const { members } = await this.#unary("MemberList", {}, "list the members of", signal, timeoutMs);
+    return members.map(({ ID, name, isLearner, clientURLs }) => ({
+      id: toHexId(ID),
+      name,
+      learner: isLearner,
+      clientUrls: clientURLs,
+    }));
+  }
+
+  /** No deadline and no way to cancel: neither would stop etcd, only hide how it went. */
+  async defragment() {
+    await this.#unary("Defragment", {}, "defragment", new AbortController().signal);
+  }
+
+  /** Discards history up to a revision, and waits until this member has freed its pages. */
+  async compact(revision: number, signal: AbortSignal) {
+    await this.#unary("Compaction", { revision, physical: true }, "compact", signal).catch((error: unknown) => {
+      if (!messageOf(error).includes("has been compacted")) throw error;
+    });
+  }
+
+  async moveLeader(memberId: string, signal: AbortSignal) {
+    await this.#unary(
+      "MoveLeader",
+      { targetID: toDecimalId(memberId) },
+      "move the leadership of",
+      signal,
+      CALL_TIMEOUT_MS,
+    );
+  }
+
+  async disarmNoSpace(memberId: string, signal: AbortSignal) {
+    const request = { action: DEACTIVATE, alarm: NOSPACE, memberID: toDecimalId(memberId) };
+    await this.#unary("Alarm", request, "clear the NOSPACE alarm of", signal, CALL_TIMEOUT_MS);
   }
 
   /** Streams the database and its trailer. It fails when nothing moves for `etcd.idleTimeout`, whoever is slow. */

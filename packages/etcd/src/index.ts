@@ -1,1 +1,2 @@
 export { EtcdClient, type MemberStatus } from "./client.ts";
+export { Observer } from "./observer.ts";

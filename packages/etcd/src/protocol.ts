@@ -15,12 +15,26 @@ export const MESSAGES: Record<string, Record<string, [number, string]>> = {
     version: [2, "string"],
     dbSize: [3, "int64"],
     leader: [4, "uint64"],
+    raftIndex: [5, "uint64"],
     errors: [8, "string[]"],
     dbSizeInUse: [9, "int64"],
     isLearner: [10, "bool"],
+    // From etcd 3.6.
+    dbSizeQuota: [12, "int64"],
   },
   RangeRequest: { key: [1, "bytes"], serializable: [7, "bool"], count_only: [9, "bool"] },
   RangeResponse: { header: [1, "ResponseHeader"] },
+  MemberListRequest: {},
+  MemberListResponse: { members: [2, "Member[]"] },
+  Member: { ID: [1, "uint64"], name: [2, "string"], clientURLs: [4, "string[]"], isLearner: [5, "bool"] },
+  DefragmentRequest: {},
+  DefragmentResponse: {},
+  CompactionRequest: { revision: [1, "int64"], physical: [2, "bool"] },
+  CompactionResponse: {},
+  MoveLeaderRequest: { targetID: [1, "uint64"] },
+  MoveLeaderResponse: {},
+  AlarmRequest: { action: [1, "int32"], memberID: [2, "uint64"], alarm: [3, "int32"] },
+  AlarmResponse: {},
   AuthenticateRequest: { name: [1, "string"], password: [2, "string"] },
   AuthenticateResponse: { token: [2, "string"] },
 };
@@ -53,20 +67,36 @@ export interface Responses {
     leader: string;
     errors: string[];
     isLearner: boolean;
+    raftIndex: string;
+    dbSizeQuota: string;
   };
   Range: { header: Header };
   Authenticate: { token: string };
+  MemberList: { members: { ID: string; name: string; clientURLs: string[]; isLearner: boolean }[] };
+  Defragment: object;
+  Compaction: object;
+  MoveLeader: object;
+  Alarm: object;
 }
 export type Method = keyof Responses;
 
-const SERVICES: Record<Method | "Snapshot", string> = {
-  Status: "Maintenance",
-  Snapshot: "Maintenance",
-  Range: "KV",
-  Authenticate: "Auth",
+const PATHS: Record<Method | "Snapshot", string> = {
+  Status: "Maintenance/Status",
+  Snapshot: "Maintenance/Snapshot",
+  Defragment: "Maintenance/Defragment",
+  MoveLeader: "Maintenance/MoveLeader",
+  Alarm: "Maintenance/Alarm",
+  MemberList: "Cluster/MemberList",
+  Range: "KV/Range",
+  Compaction: "KV/Compact",
+  Authenticate: "Auth/Authenticate",
 };
 
-export const pathOf = (method: Method | "Snapshot") => `/etcdserverpb.${SERVICES[method]}/${method}`;
+export const pathOf = (method: Method | "Snapshot") => `/etcdserverpb.${PATHS[method]}`;
+
+/** Numbers, because a misspelt name encodes as 0, which turns a disarm into a successful listing. */
+export const DEACTIVATE = 2;
+export const NOSPACE = 1;
 
 export function encodeRequest(method: Method, request: object): Uint8Array {
   const type = root.lookupType(`${method}Request`);
@@ -79,3 +109,4 @@ export function decodeResponse<M extends Method>(method: M, bytes: Uint8Array): 
 }
 
 export const toHexId = (decimal: string) => BigInt(decimal).toString(16);
+export const toDecimalId = (hex: string) => BigInt(`0x${hex}`).toString();

@@ -8,3 +8,5 @@ export { sweepBucket } from "./open-uploads.ts";
 export { pruneDisk } from "./pruning.ts";
 export { saveSnapshot, takeOnce } from "./save.ts";
 export { sweepDisk } from "./sweep.ts";
+export { requireDefragSpace } from "./defrag-checks.ts";
+export { conclude, defragment, memberIdle } from "./defrag.ts";

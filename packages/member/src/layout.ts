@@ -14,6 +14,8 @@ export function layoutOf({ stateDir, snapshot }: Config) {
     temporary: within("tmp"),
     lastName: within("last-name.json"),
     schedule: within("schedule.json"),
+    identity: within("identity.json"),
+    maintenance: within("maintenance.json"),
     standalone: within("standalone.json"),
     locks: {
       /** Held for a snapshot, a defragmentation or a sweep. */

@@ -30,13 +30,15 @@ export class Metrics {
   seconds = <Label extends string = never>(name: string, help: string, labels: Label[] = []) =>
     new Histogram({ ...this.#common(name, help, labels), buckets: DURATION_BUCKETS });
 
-  /** A gauge that is read at each scrape. What is not known has no sample, instead of a stale or made-up one. */
+  /** A gauge that is read at each scrape. What is not known has no sample, instead of a stale or made-up one.
+   * Where services in one process offer the same gauge, the last one serves it. */
   gauge<Label extends string = never>(
     name: string,
     help: string,
     labels: Label[],
     read: () => Sample<Label>[] | number | undefined,
   ) {
+    this.registry.removeSingleMetric(PREFIX + name);
     const gauge: Gauge<Label> = new Gauge({
       ...this.#common(name, help, labels),
       collect() {

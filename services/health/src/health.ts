@@ -1,8 +1,48 @@
-import { BusLink, busError, CatalogReader, readRoster } from "@etcdward/bus";
-import { configError } from "@etcdward/contracts";
-import { judgeFreshness } from "@etcdward/policy";
-import { sleep } from "@etcdward/runtime";
-import type { Service, ServiceContext } from "@etcdward/service";
+import { BusLink, busError, CatalogReader } from "@etcdward/bus";
+import { configError, type MemberVerdict } from "@etcdward/contracts";
+import { together } from "@etcdward/runtime";
+import { answerProbe, type Metrics, type Service, type ServiceContext } from "@etcdward/service";
+import { Judge } from "./judge.ts";
+
+function registerMetrics(metrics: Metrics, judge: Judge) {
+  const asNumber = (value: boolean | number | null | undefined) =>
+    value === null || value === undefined ? undefined : Number(value);
+  const perMember = (name: string, help: string, read: (member: MemberVerdict) => boolean | number | null) =>
+    metrics.gauge(name, help, ["node"], () =>
+      judge.status.members.flatMap((member) =>
+        read(member) === null ? [] : [[{ node: member.node }, Number(read(member))]],
+      ),
+    );
+  perMember(
+    "member_ready",
+    "1 only on fresh evidence that the member is a working voter.",
+    ({ ready }) => ready === true,
+  );
+  perMember("db_quota_used_ratio", "The database's size against its quota.", ({ dbSize, quota }) =>
+    dbSize && quota ? dbSize / quota : null,
+  );
+  metrics.gauge("member_reason", "1 for the reason behind each node's verdict.", ["node", "reason"], () =>
+    judge.status.members.map(({ node, reason }) => [{ node, reason }, 1]),
+  );
+  metrics.gauge("cluster_quorum", "Whether the cluster has quorum; absent when unknown.", [], () =>
+    asNumber(judge.status.quorum),
+  );
+  metrics.gauge("cluster_writable", "Whether it has quorum and no alarm; absent when unknown.", [], () =>
+    asNumber(judge.status.writable),
+  );
+  metrics.gauge("cluster_fault_tolerance", "How many more voters can fail.", [], () =>
+    asNumber(judge.status.faultTolerance),
+  );
+  metrics.gauge("backup_overdue", "1 when the cluster has no sound, reachable snapshot for a slot.", [], () =>
+    judge.isBlind ? undefined : asNumber(judge.backup?.overdue),
+  );
+  metrics.gauge(
+    "backup_last_stored_timestamp_seconds",
+    "When the cluster's newest sound, reachable snapshot was taken.",
+    [],
+    () => (judge.backup?.lastStoredAt ? Date.parse(judge.backup.lastStoredAt) / 1000 : undefined),
+  );
+}
 
 export function createHealth({ config, log, metrics, http }: ServiceContext): Service {
   if (config.nats.servers.length === 0)
@@ -11,23 +51,11 @@ export function createHealth({ config, log, metrics, http }: ServiceContext): Se
       "Set nats.servers, or run `etcdward serve standalone`.",
     );
   const link = new BusLink(config, "health", log);
+  const judge = new Judge(config, log);
   let session: { catalog: CatalogReader; signal: AbortSignal } | undefined;
-  let reporting: number | undefined;
-  let backup: ReturnType<typeof judgeFreshness> | undefined;
 
-  metrics.gauge("agents_reporting", "Agents that have reported within health.staleAfter.", [], () => reporting);
-  metrics.gauge(
-    "backup_overdue",
-    "1 when the cluster has no sound, reachable snapshot for a slot.",
-    [],
-    () => backup && Number(backup.overdue),
-  );
-  metrics.gauge(
-    "backup_last_stored_timestamp_seconds",
-    "When the cluster's newest sound, reachable snapshot was taken.",
-    [],
-    () => (backup?.lastStoredAt ? Date.parse(backup.lastStoredAt) / 1000 : undefined),
-  );
+  registerMetrics(metrics, judge);
+  http.get("/api/v1/status", (context) => context.json(judge.status));
   http.get("/api/v1/snapshots", async (context) => {
     try {
       if (!session) throw new Error("not connected");
@@ -36,27 +64,33 @@ export function createHealth({ config, log, metrics, http }: ServiceContext): Se
       throw busError(error, config);
     }
   });
+  http.get("/cluster/readyz", (context) => {
+    const { quorum, writable, alarms } = judge.status;
+    const noQuorum = quorum ? undefined : quorum === null ? "Stale" : "NoQuorum";
+    const raised = [...new Set(alarms.map(({ alarm }) => alarm))].join(", ");
+    return answerProbe(context, {
+      quorum: () => noQuorum,
+      writable: () => (writable ? undefined : raised || noQuorum),
+    });
+  });
+  http.get("/nodes/:node/readyz", (context) => {
+    const verdict = judge.status.members.find(({ node }) => node === context.req.param("node"));
+    return answerProbe(context, { member: () => (verdict?.ready ? undefined : (verdict?.reason ?? "UnknownNode")) });
+  });
 
   return {
-    readiness: { bus: () => link.problem },
-    run: (stop) =>
-      link.run(stop, async (bus, signal) => {
-        session = { catalog: new CatalogReader(bus), signal };
-        try {
-          for (; !signal.aborted; await sleep(config.health.interval, signal)) {
-            const { agents, nowMs } = await readRoster(bus);
-            reporting = agents.filter(({ fresh }) => fresh).length;
-            const { snapshots } = await session.catalog.list(signal);
-            backup = judgeFreshness(
-              snapshots,
-              config.cluster,
-              agents.map((agent) => agent.backup),
-              nowMs,
-            );
-          }
-        } finally {
-          session = reporting = backup = undefined;
-        }
-      }),
+    readiness: { bus: () => link.problem, verdict: () => (judge.isBlind ? "none yet" : undefined) },
+    async run(stop) {
+      const follow = (signal: AbortSignal) =>
+        link.run(signal, async (bus, connected) => {
+          session = { catalog: new CatalogReader(bus), signal: connected };
+          await judge.follow(bus, session.catalog, connected).finally(() => (session = undefined));
+        });
+      const { nodeCondition, nodeSelector } = config.kubernetes;
+      if (!nodeCondition && nodeSelector === undefined) return follow(stop);
+      // The Kubernetes client is large, and loaded only when it is used.
+      const conditions = new (await import("./node-conditions.ts")).NodeConditions(config, judge);
+      return together(stop, [follow, (signal) => conditions.run(log, signal)]);
+    },
   };
 }

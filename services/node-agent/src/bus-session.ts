@@ -1,9 +1,12 @@
 import { presenceReporter, type Bus, busError, consumeSaveRequests, publishEvent, serve } from "@etcdward/bus";
 import { CALLS, type CloudEvent, OperatorError } from "@etcdward/contracts";
 import { changeLocalCopies, type Member, pruneDisk } from "@etcdward/member";
-import { abortable, FaultLog, sleep, together } from "@etcdward/runtime";
+import { abortable, type Bell, FaultLog, together } from "@etcdward/runtime";
+import { type Maintainer } from "./maintainer.ts";
+import { type MemberProbes } from "./member-probes.ts";
 import type { Saves } from "./saves.ts";
 import { type Scheduler } from "./scheduler.ts";
+import { type Watcher } from "./watcher.ts";
 
 /** How often the outbox is checked for events that the direct CLI has left. */
 const OUTBOX_POLL_MS = 1000;
@@ -12,24 +15,34 @@ export interface Session {
   member: Member;
   saves: Saves;
   scheduler: Scheduler;
+  watcher: Watcher;
+  maintainer: Maintainer;
+  probes: MemberProbes;
+  /** Rung when there is something new to report. */
+  news: Bell;
   stop: AbortSignal;
   /** Called once the node is known on the bus and takes requests, and after each report, with what is wrong. */
   onPresence: (problem: string | undefined) => void;
 }
 
 /** Everything that the agent does over one bus connection. */
-export async function attendBus(
-  bus: Bus,
-  { member, saves, scheduler, stop, onPresence }: Session,
-  connected: AbortSignal,
-) {
+export async function attendBus(bus: Bus, session: Session, connected: AbortSignal) {
+  const { member, saves, scheduler, watcher, maintainer, probes, news, stop, onPresence } = session;
   const { config, log, shelf, outbox } = member;
   const { node } = config;
   const listening = Promise.withResolvers<void>();
   const report = presenceReporter(bus);
   const nameFaults = new FaultLog(log, "reporting");
   const announce = async (stopped: boolean) =>
-    report({ version: 1, node, stopped, diskVersion: await shelf.version(), backup: scheduler.plan });
+    report({
+      version: 1,
+      node,
+      stopped,
+      diskVersion: await shelf.version(),
+      backup: scheduler.plan,
+      observation: watcher.observation,
+      maintenance: maintainer.report,
+    });
   const outboxFaults = new FaultLog(log, "reading the outbox");
   const publish = (event: CloudEvent) =>
     publishEvent(bus, event).catch((error: unknown) => Promise.reject(busError(error, config)));
@@ -42,7 +55,9 @@ export async function attendBus(
 
   const reportPresence = async (signal: AbortSignal) => {
     await abortable(listening.promise, signal);
-    for (; !signal.aborted; await sleep(config.health.interval, signal)) {
+    // A report without a first look would erase what the bus knows of this member.
+    while (!watcher.observation && !signal.aborted) await news.wait(config.health.interval, signal);
+    for (; !signal.aborted; await news.wait(config.health.interval, signal)) {
       const { contested } = await announce(false);
       if (contested)
         nameFaults.failed(
@@ -80,8 +95,10 @@ export async function attendBus(
         results: await pruneDisk(member, request, signal),
         dryRun: request.dryRun,
       })),
+    (signal) => serve(bus, bus.names.agentCall(node, "wish"), CALLS.wish, signal, maintainer.handle),
+    (signal) => probes.compareWithOthers(bus, signal),
     reportPresence,
     publishEvents,
   ]);
-  if (stop.aborted) await Promise.allSettled([announce(true), flush()]);
+  if (stop.aborted && watcher.observation) await Promise.allSettled([announce(true), flush()]);
 }

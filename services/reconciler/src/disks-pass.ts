@@ -49,9 +49,11 @@ export async function reconcileDisks(
     ({ fresh, node, diskVersion }) => fresh && (which === "all" || term.diskVersions.get(node) !== diskVersion),
   );
   await Promise.all(asked.map((agent) => reconcileDisk(term, agent, report, signal)));
-  if (which === "changed" && asked.length === 0) return;
-  // No agent will ever speak for these: a direct save under another node name made them, or the node was forgotten.
   const known = new Set(agents.map(({ node }) => node));
+  const forgotten = [...term.diskVersions.keys()].filter((node) => !known.has(node) && term.diskVersions.delete(node));
+  for (const node of known) if (!term.diskVersions.has(node)) term.diskVersions.set(node, "");
+  if (which === "changed" && asked.length + forgotten.length === 0) return;
+  // No agent will ever speak for these: a direct save under another node name made them, or the node was forgotten.
   const unclaimed = term.inventory.records().filter(({ copy }) => copy.holder !== null && !known.has(copy.holder));
   for (const { copy } of unclaimed) await dropCopy(look, copy, report);
 }

@@ -7,6 +7,7 @@ import { Folder } from "@etcdward/store";
 import { applyEvent } from "./apply-event.ts";
 import { changeEverywhere } from "./changes.ts";
 import { Passes } from "./passes.ts";
+import { runRota } from "./rota.ts";
 import { beginTerm, type Term } from "./term.ts";
 
 /** `holder` names this replica in the lease. Only a process that is sure to be the only one may reuse a name. */
@@ -73,6 +74,7 @@ export function createReconciler(
         (signal) => consumeEvents(bus, signal, apply),
         (signal) => passes.run(signal),
         (signal) => passes.followDisks(signal),
+        (signal) => runRota(term, signal),
         (signal) =>
           serve(bus, subject("reconcile"), CALLS.reconcile, signal, ({ dryRun }) => passes.reconcile(dryRun, signal)),
         (signal) => serve(bus, subject("prune"), CALLS.prune, signal, (request) => passes.prune(request, signal)),

@@ -15,7 +15,7 @@ export interface Term {
   tombstones: Set<string>;
   /** For each node, the version of its disk that the inventory reflects. */
   diskVersions: Map<string, string>;
-  publish(node: string | null, happening: Happening): Promise<void>;
+  publish: (node: string | null, happening: Happening) => Promise<void>;
 }
 
 export async function beginTerm(bus: Bus, log: Log, folder: Folder | undefined, signal: AbortSignal): Promise<Term> {

@@ -11,14 +11,13 @@ import {
   type SaveResult,
   SeriesName,
   toFailure,
-  usageError,
 } from "@etcdward/contracts";
 import { saveSnapshot, sweepBucket, uploadBacklog } from "@etcdward/member";
-import { isLocked, Scope, sleep } from "@etcdward/runtime";
+import { isLocked, Scope } from "@etcdward/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { checked, durationFlag, type Invocation } from "../invocation.ts";
 import { progressBars } from "../progress-bars.ts";
-import { askServices, type BusModule, busRoute, openLocalMember } from "../route.ts";
+import { askServices, type BusModule, busRoute, openLocalMember, requireOnlyThisNode } from "../route.ts";
 import { table } from "../terminal.ts";
 
 interface Options {
@@ -38,8 +37,6 @@ interface Request {
   timeoutMs: number | undefined;
 }
 
-/** How long agents get to report again after the bus has come back empty, before "every node" is taken as known. */
-const ROLL_CALL_MS = 2000;
 /** How long a node that was already silent gets to answer after all. */
 const SILENT_NODE_MS = 3000;
 const SHORTEST_SILENCE_MS = 15_000;
@@ -57,12 +54,7 @@ async function saveDirectly(
   { requestId, series, force, nodes, timeoutMs }: Request,
 ): Promise<SaveResult[]> {
   const { config, terminal, signal, options } = invocation;
-  const other = nodes?.find((node) => node !== config.node);
-  if (other)
-    throw usageError(
-      `without a bus only this node, ${config.node}, can save; ${other} cannot be asked`,
-      "Set nats.servers, or leave out --node. To rename this node, set ETCDWARD_NODE.",
-    );
+  requireOnlyThisNode(config, nodes);
   if (options.dryRun) return [wouldSave(config.node)];
   await using member = await openLocalMember(invocation);
   using bars = progressBars(terminal, [config.node]);
@@ -107,11 +99,7 @@ async function saveOverBus(
   request: Request,
 ): Promise<SaveResult[]> {
   const { config } = bus;
-  let roster = await client.readRoster(bus);
-  if (roster.ageMs < ROLL_CALL_MS) {
-    await sleep(Math.min(ROLL_CALL_MS, ROLL_CALL_MS - roster.ageMs), signal);
-    roster = await client.readRoster(bus);
-  }
+  const roster = await client.rollCall(bus, signal);
   const nodes = request.nodes ?? roster.agents.map(({ node }) => node);
   if (nodes.length === 0) {
     throw new OperatorError(`no agent of cluster "${config.cluster}" has reported on the bus`, {

@@ -2,6 +2,7 @@ import { access, constants, rm, statfs } from "node:fs/promises";
 import { type DoctorCheck, formatSize, OperatorError } from "@etcdward/contracts";
 import type { MemberStatus } from "@etcdward/etcd";
 import { type Member, requireSpace } from "@etcdward/member";
+import { defragBugIn } from "@etcdward/policy";
 import { freeBytes, makeFolder, Scope, temporaryPath, tryLock, writeDurably } from "@etcdward/runtime";
 import { failed, passed, warned } from "./findings.ts";
 
@@ -33,6 +34,15 @@ async function examineEtcd(
         `etcd ${status.version} at ${member.config.etcd.endpoint}, with a database of ${formatSize(status.dbSize)}`,
       ),
     );
+    const bug = defragBugIn(status.version);
+    if (bug)
+      checks.push(
+        warned("etcd", {
+          reason: "KnownDefragBug",
+          message: bug,
+          remedy: "Upgrade etcd, or accept that risk for each defragmentation.",
+        }),
+      );
     const alarms = [...new Set(status.alarms.map(({ alarm }) => alarm))].join(" and ");
     if (alarms)
       checks.push(
@@ -40,7 +50,7 @@ async function examineEtcd(
           "etcd",
           new OperatorError(`etcd has raised ${alarms}, and refuses writes`, {
             reason: "Alarm",
-            remedy: "See `etcdctl alarm list`.",
+            remedy: "See `etcdward status`.",
           }),
         ),
       );

@@ -1,0 +1,138 @@
+// What an agent sees of its member, and the verdicts drawn from that.
+import * as z from "zod";
+import { Failure } from "./errors.ts";
+import { Count, HexId, Timestamp, Version1 } from "./parsing.ts";
+
+export const EtcdMember = z.object({
+  id: HexId,
+  name: z.string(),
+  learner: z.boolean(),
+  clientUrls: z.array(z.string()),
+});
+export type EtcdMember = z.infer<typeof EtcdMember>;
+
+export const Alarm = z.object({ memberId: HexId, alarm: z.string() });
+export type Alarm = z.infer<typeof Alarm>;
+
+/** Who the member was when it last answered. The agent keeps it on disk, since a removed member just exits. */
+export const Identity = z.object({
+  version: Version1,
+  clusterId: HexId,
+  memberId: HexId,
+  learner: z.boolean(),
+  /** Orders the member lists of one cluster. */
+  raftIndex: Count,
+  /** Empty for a learner, which will not say. */
+  members: z.array(EtcdMember),
+});
+export type Identity = z.infer<typeof Identity>;
+
+export const Observation = z.object({
+  /**
+   * `busy`: it lists its members but gives no status, as during a defragmentation. `silent`: connected, no answer.
+   * `denied`: the agent's certificate or password is at fault.
+   */
+  contact: z.enum(["answered", "busy", "silent", "refused", "denied"]),
+  failure: Failure.optional(),
+  identity: Identity.nullable(),
+  /** Null when there is no way to tell. */
+  live: z.boolean().nullable(),
+  /** It served a linearizable read, and so its member list is the quorum's. */
+  confirmed: z.boolean(),
+  status: z
+    .object({
+      version: z.string(),
+      leader: z.boolean(),
+      revision: Count,
+      dbSize: Count,
+      dbSizeInUse: Count,
+      quota: Count.nullable(),
+      alarms: z.array(Alarm),
+    })
+    .nullable(),
+  /** Durations, not times, since nodes' clocks differ: since this look began, and since the first of a run of failed ones ended. */
+  ageMs: Count,
+  troubleForMs: Count.nullable(),
+});
+export type Observation = z.infer<typeof Observation>;
+
+export const HEALTH_REASONS = [
+  "Ready",
+  "NotAMember",
+  "Learner",
+  "Unreachable",
+  "NoQuorum",
+  "Corrupt",
+  "OtherCluster",
+  "Defragmenting",
+  "Stale",
+  "NoAgent",
+  "CannotObserve",
+] as const;
+export type HealthReason = (typeof HEALTH_REASONS)[number];
+
+const Known = z.boolean().nullable();
+
+export const MemberVerdict = z.object({
+  node: z.string(),
+  /** Null for a node that is no member. */
+  id: HexId.nullable(),
+  ready: Known,
+  live: Known,
+  reason: z.enum(HEALTH_REASONS),
+  message: z.string(),
+  remedy: z.string().optional(),
+  /** There is positive evidence that this node, and not the cluster or etcdward, is at fault. */
+  atFault: z.boolean(),
+  learner: Known,
+  leader: Known,
+  etcdVersion: z.string().nullable(),
+  dbSize: Count.nullable(),
+  dbSizeInUse: Count.nullable(),
+  quota: Count.nullable(),
+  observedAt: Timestamp.nullable(),
+});
+export type MemberVerdict = z.infer<typeof MemberVerdict>;
+
+export const StatusOutput = z.object({
+  healthy: z.boolean(),
+  quorum: Known,
+  writable: Known,
+  /** How many more voters can fail before quorum is lost. */
+  faultTolerance: Count.nullable(),
+  backup: z.object({ lastStoredAt: Timestamp.nullable(), overdue: z.boolean() }),
+  members: z.array(MemberVerdict),
+  /** An orphaned alarm belongs to a member that has been removed. */
+  alarms: z.array(Alarm.extend({ node: z.string().nullable(), orphaned: z.boolean(), remedy: z.string() })),
+  /** What else needs a person: a cure that cannot run, or a source that could not be read. */
+  warnings: z.array(Failure),
+});
+export type StatusOutput = z.infer<typeof StatusOutput>;
+
+export const NodeMemory = z.object({
+  node: z.string(),
+  /** The id that it had when it was last a member. */
+  lastId: HexId.nullable(),
+  ready: Known,
+  reason: z.string(),
+  voter: z.boolean(),
+  /** By the bus's clock: when it was first expected, and when it stopped being a voter. */
+  expectedSinceMs: Count,
+  voterUntilMs: Count.nullable(),
+});
+export type NodeMemory = z.infer<typeof NodeMemory>;
+
+/** The health service's last published verdict. It lets a restarted or second replica publish each change once. */
+export const VerdictRecord = z.object({
+  version: Version1,
+  quorum: Known,
+  writable: Known,
+  healthy: z.boolean(),
+  nodes: z.array(NodeMemory),
+  alarms: z.array(Alarm.extend({ node: z.string().nullable() })),
+  /** The Nodes that match `kubernetes.nodeSelector`, so that the CLI needs no Kubernetes. */
+  selected: z.array(z.string()),
+});
+export type VerdictRecord = z.infer<typeof VerdictRecord>;
+
+export const ForgetOutput = z.object({ node: z.string(), forgotten: z.boolean(), dryRun: z.boolean() });

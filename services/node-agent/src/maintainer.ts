@@ -1,0 +1,283 @@
+import { type Bus, readRoster, Turns } from "@etcdward/bus";
+import { scheduleOf } from "@etcdward/config";
+import {
+  type DefragResult,
+  type Failure,
+  type MaintenanceReport,
+  OperatorError,
+  toFailure,
+  type WishRequest,
+} from "@etcdward/contracts";
+import { conclude, defragment, type Member, memberIdle, requireDefragSpace } from "@etcdward/member";
+import { belowThresholds, CLAIM_WITHIN_MS, type Figures, isOutOfSpace, wantsCure } from "@etcdward/policy";
+import { Bell, lock, repeat, traced } from "@etcdward/runtime";
+import type { Watcher } from "./watcher.ts";
+import { Wishes } from "./wishes.ts";
+
+const WANTING_POLL_MS = 250;
+/** After its own checks refused a turn, the agent asks again this much later. */
+const ASK_AGAIN_MS = 10_000;
+
+const INTERRUPTED: Failure = {
+  reason: "Interrupted",
+  message: "the agent stopped during a defragmentation, so etcd's answer is lost; it is not sent again",
+  remedy: "Compare the sizes. etcd normally finishes by itself.",
+};
+const NO_BUS: Failure = {
+  reason: "NoBus",
+  message: "the cluster has several voters, and without a bus they cannot take turns",
+  remedy: "Give all agents one nats.servers, or run `etcdward defrag --direct` on one node at a time.",
+};
+
+interface Surroundings {
+  member: Member;
+  watcher: Watcher;
+  /** Undefined when there is none at all; a function giving undefined while it is down. */
+  bus: (() => Bus | undefined) | undefined;
+  /** Asks for a report to be sent now. */
+  onChange: () => void;
+}
+
+/** Decides when this member wants defragmenting, waits for its turn, and takes it. */
+export class Maintainer {
+  phase: MaintenanceReport["phase"] = "starting";
+  readonly #around: Surroundings;
+  readonly #wishes: Wishes;
+  readonly #bell = new Bell();
+  #obstacle: Failure | null = null;
+  #askingSince: number | undefined;
+  #notBefore = 0;
+  /** When the member's figures last changed under us. Older looks say nothing of it. */
+  #changedAt = 0;
+  #startupDue = true;
+  #nextSlotMs: number;
+  #unreported: "finished" | "returned" = "finished";
+
+  constructor(around: Surroundings) {
+    this.#around = around;
+    this.#wishes = new Wishes(around.member);
+    this.#nextSlotMs = this.#slotAfterNow();
+  }
+
+  get report(): MaintenanceReport {
+    const { answers, impasse } = this.#wishes.state;
+    const [first] = this.#wishes.pending;
+    const since = this.#askingSince;
+    const wish =
+      first && since !== undefined
+        ? { trigger: first.trigger, forMs: Math.round(performance.now() - since), traceparent: first.traceparent }
+        : null;
+    return { phase: this.phase, wish, obstacle: this.#obstacle ?? impasse?.failure ?? null, answers };
+  }
+
+  async load() {
+    await this.#wishes.load();
+    if (this.#wishes.state.underWay) this.phase = "defragmenting";
+  }
+
+  /** A wish that is being carried out cannot be withdrawn. */
+  handle = async ({ action, wish }: WishRequest) => {
+    if (action === "ask") await this.#wishes.request(wish);
+    else if (!this.#wishes.state.underWay?.wishIds.includes(wish.id)) await this.#wishes.settle([wish.id]);
+    this.#notBefore = 0;
+    this.#bell.ring();
+    return { version: 1 as const };
+  };
+
+  /** A stop waits for a Defragment that has been sent. */
+  run(stop: AbortSignal) {
+    const { config, log } = this.#around.member;
+    return repeat(
+      stop,
+      { what: "maintenance", log, everyMs: Math.min(config.health.interval, 1000), bell: this.#bell },
+      async () => {
+        if (this.#wishes.state.underWay) await this.#recover(stop);
+        await this.#round(stop);
+        return this.#askingSince === undefined ? undefined : WANTING_POLL_MS;
+      },
+    );
+  }
+
+  #slotAfterNow = () => scheduleOf(this.#around.member.config, "maintenance")?.next(Date.now()) ?? Infinity;
+
+  #enter(phase: MaintenanceReport["phase"]) {
+    if (phase === this.phase) return;
+    this.phase = phase;
+    this.#around.onChange();
+  }
+
+  /** etcd goes on defragmenting without the agent that asked it to. */
+  async #recover(stop: AbortSignal) {
+    const { member } = this.#around;
+    const { wishIds = [], sizeBefore = 0 } = this.#wishes.state.underWay ?? {};
+    using _ = await lock(member.layout.locks.member, stop);
+    await memberIdle(member, stop);
+    const result = await conclude(member, { trigger: "Startup", sizeBefore, failure: INTERRUPTED });
+    this.#startupDue = false;
+    this.#changedAt = performance.now();
+    await this.#wishes.settle(wishIds, result, { underWay: null });
+  }
+
+  async #round(stop: AbortSignal) {
+    const { member, watcher, bus } = this.#around;
+    const { identity, status, ageMs = 0, contact } = watcher.observation ?? {};
+    if (!contact || performance.now() - ageMs < this.#changedAt) return;
+    const figures = identity && status ? { ...status, memberId: identity.memberId } : undefined;
+    if (figures && !identity?.learner) await this.#judgeNeed(figures);
+    const wanting = await this.#sift(figures, identity?.learner ?? false, stop);
+    if (wanting !== (this.#askingSince !== undefined)) {
+      this.#askingSince = wanting ? performance.now() : undefined;
+      this.#around.onChange();
+    }
+    this.#enter("idle");
+
+    const isLone = identity?.members.filter(({ learner }) => !learner).length === 1;
+    const connected = bus?.();
+    if (wanting && isLone) await this.#act(figures, async () => {}, stop);
+    else if (connected) await this.#takeTurn(connected, figures, wanting, stop);
+    else if (wanting && !bus) await this.#defer({ node: member.config.node, outcome: "deferred", ...NO_BUS });
+  }
+
+  async #judgeNeed(figures: Figures) {
+    const { maintenance } = this.#around.member.config;
+    const wishes = this.#wishes;
+    const worthIt = belowThresholds({ ...figures, alarms: [] }, maintenance) === undefined;
+    const always = maintenance.onStartup === "always";
+    if (this.#startupDue)
+      wishes.hold("Startup", always || (maintenance.onStartup === "whenNeeded" && worthIt), { force: always });
+    this.#startupDue = false;
+    if (Date.now() >= this.#nextSlotMs) wishes.hold("Schedule", worthIt);
+    // Every round, so that a clock which is set back does not silence the schedule.
+    this.#nextSlotMs = this.#slotAfterNow();
+    if (wishes.state.impasse && !isOutOfSpace(figures)) await wishes.update({ impasse: null });
+    const compact = maintenance.onNoSpace === "compact";
+    wishes.hold("NoSpace", wantsCure(figures, maintenance.onNoSpace, wishes.state.impasse, Date.now()), {
+      force: true,
+      compact,
+    });
+  }
+
+  /** Answers the wishes that need no turn to be answered, and says whether any is left that could use one. */
+  async #sift(figures: Figures | undefined, learner: boolean, stop: AbortSignal): Promise<boolean> {
+    const { member } = this.#around;
+    const { node, maintenance } = member.config;
+    for (const { id, force, compact } of this.#wishes.pending) {
+      const needless = figures && !force ? belowThresholds(figures, maintenance, compact) : undefined;
+      const reason = learner
+        ? { reason: "Learner", message: "its member is a learner, which cannot be defragmented" }
+        : needless;
+      if (reason) await this.#wishes.settle([id], { node, outcome: "skipped", ...reason }).then(this.#around.onChange);
+    }
+    const { pending } = this.#wishes;
+    if (pending.length === 0) this.#obstacle = null;
+    if (pending.length === 0 || performance.now() < this.#notBefore) return false;
+    try {
+      // A compaction shrinks what has to be copied, so the need is known only afterwards.
+      if (figures && !pending.some(({ compact }) => compact)) await requireDefragSpace(member, figures.dbSizeInUse);
+      return true;
+    } catch (error) {
+      stop.throwIfAborted();
+      await this.#defer({ node, outcome: "deferred", ...toFailure(error) }, 0);
+      return false;
+    }
+  }
+
+  async #takeTurn(bus: Bus, figures: Figures | undefined, wanting: boolean, stop: AbortSignal) {
+    const { node } = this.#around.member.config;
+    const turns = new Turns(bus);
+    // The link to the bus reports the bus's faults.
+    const { turn } = await turns.read().catch(() => ({ turn: undefined }));
+    if (turn?.node !== node) return;
+    // Claimed, and nothing is running here: that turn is over, whether it ended just now or before a restart.
+    const isUnusable = turn.state === "granted" && (!wanting || turn.ageMs > CLAIM_WITHIN_MS);
+    if (turn.state === "claimed" || isUnusable)
+      await turns.write({ ...turn, state: isUnusable ? "returned" : this.#unreported }, turn.revision);
+    if (turn.state !== "granted" || isUnusable) return;
+
+    this.#enter("busy");
+    const claimed = await turns.write({ ...turn, state: "claimed" }, turn.revision);
+    if (claimed === undefined) return;
+    const stillMine = async () => {
+      const [now, { agents }] = await Promise.all([turns.read(), readRoster(bus)]);
+      const rival = agents.some(
+        (agent) => agent.node !== node && agent.fresh && agent.maintenance.phase === "defragmenting",
+      );
+      if (now.revision === claimed && now.turn?.node === node && !rival) return;
+      throw new Error("the turn has changed hands");
+    };
+    const lost = (cause: unknown) =>
+      new OperatorError("the turn was lost before it could be used", {
+        reason: "TurnLost",
+        remedy: "Nothing: the agent asks again.",
+        cause,
+      });
+    await this.#act(figures, () => stillMine().catch((cause: unknown) => Promise.reject(lost(cause))), stop);
+  }
+
+  /** One defragmentation answers every wish that is waiting. */
+  async #act(figures: Figures | undefined, confirmTurn: () => Promise<void>, stop: AbortSignal) {
+    const { member, watcher } = this.#around;
+    const wishes = this.#wishes;
+    const { pending } = wishes;
+    const wishIds = pending.map(({ id }) => id);
+    const { trigger = "Requested", traceparent } =
+      pending.find((wish) => wish.trigger === "Requested") ?? pending[0] ?? {};
+    const beforeSending = async (sizeBefore: number) => {
+      await wishes.update({ underWay: { wishIds, sizeBefore } });
+      await confirmTurn();
+      this.#enter("defragmenting");
+    };
+    const defrag = {
+      trigger,
+      force: pending.some(({ force }) => force),
+      compact: pending.some(({ compact }) => compact),
+      beforeSending,
+    };
+    this.#enter("busy");
+    const result = await traced("defragment", { parent: traceparent, trigger }, () => defragment(member, defrag, stop));
+    const sent = result.outcome === "defragmented" || result.outcome === "failed";
+    this.#unreported = sent ? "finished" : "returned";
+    this.#askingSince = undefined;
+    if (result.outcome === "deferred") {
+      await wishes.update({ underWay: null });
+      await this.#defer(result);
+    } else {
+      const { reason, message = "", remedy = "", sizeAfter } = result;
+      const stuck = sent && reason && figures && isOutOfSpace(figures);
+      const impasse = stuck
+        ? {
+            failure: { reason, message, remedy },
+            dbSizeInUse: Math.min(sizeAfter ?? Infinity, figures.dbSizeInUse),
+            quota: figures.quota,
+            revision: figures.revision,
+            atMs: Date.now(),
+          }
+        : null;
+      this.#obstacle = null;
+      await wishes.settle(wishIds, result, { underWay: null, impasse });
+    }
+    this.#changedAt = performance.now();
+    watcher.bell.ring();
+  }
+
+  /** A person who asked is told now. The agent's own wishes wait, and each new reason is published once. */
+  async #defer(result: DefragResult, pauseMs = ASK_AGAIN_MS) {
+    const { log, outbox } = this.#around.member;
+    const { reason = "Deferred", message = "", remedy = "" } = result;
+    const requests = this.#wishes.pending.filter(({ trigger }) => trigger === "Requested");
+    if (reason !== this.#obstacle?.reason || requests.length > 0) {
+      log.warn({ reason, remedy }, `defragmentation deferred: ${message}`);
+      await outbox.add({ type: "maintenance.deferred", data: { reason, message, remedy } });
+    }
+    if (reason === "TurnLost") return;
+    this.#obstacle = { reason, message, remedy };
+    this.#notBefore = performance.now() + pauseMs;
+    if (requests.length > 0)
+      await this.#wishes
+        .settle(
+          requests.map(({ id }) => id),
+          result,
+        )
+        .then(this.#around.onChange);
+  }
+}
