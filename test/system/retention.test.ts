@@ -77,6 +77,28 @@ test("the file says keep 20, and prune with no flags on 12 deletes nothing", asy
   expect(await bucket.keys()).toHaveLength(24);
 });
 
+test("over the bus, prune refuses to delete what the caller's own settings keep", async () => {
+  const { bucket, services } = await start({ keep: 2 });
+  await seed(bucket, daily(12, ["cp-1"], { series: "manual" }));
+  const { operator } = await services();
+  expect(await operator.configure({ retention: { keep: 20 } }).run("prune", "--series", "manual")).toMatchObject({
+    code: 2,
+  });
+  expect(await bucket.keys()).toHaveLength(24);
+});
+
+test("a lineage mark that cannot be read still protects the former lineage", async () => {
+  const { bucket, host } = await start({ keep: 2 });
+  const names = await seed(
+    bucket,
+    daily(6).map((each, day) => ({ ...each, revision: [100, 101, 1, 2, 200, 201][day] })),
+  );
+  await host.run("prune");
+  await bucket.put(`.metadata/${names[1]}.lineage.json`, "{ broken");
+  await host.run("prune");
+  expect(await bucket.snapshots()).toEqual(names.toSpliced(2, 2));
+});
+
 test("prune leaves alone other folders, files, clusters and series, and snapshots without a readable manifest", async () => {
   const { world, bucket, host } = await start({ keep: 1 });
   host.configure({ s3: { folder: "env/prod" } });

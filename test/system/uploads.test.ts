@@ -71,10 +71,9 @@ test("twelve saves into a missing bucket make one snapshot, which is retried, gi
 test("a store that lists but refuses writes throttles too; --force and other series get through; the backlog drains newest first", async () => {
   const { host, proxy, bucket } = await start();
   proxy.fault = ({ method }) => (method === "PUT" ? s3Error(403, "AccessDenied") : undefined);
-  const outcomes = [];
-  for (const args of [[], [], ["--force"], ["--series", "other"]])
-    outcomes.push((await host.run("save", ...args)).results[0].outcome);
-  expect(outcomes).toEqual(["local-only", "throttled", "local-only", "local-only"]);
+  const save = async (...args) => (await host.run("save", ...args)).results[0].outcome;
+  expect((await Promise.all([save(), save(), save()])).sort()).toEqual(["local-only", "throttled", "throttled"]);
+  expect([await save("--force"), await save("--series", "other")]).toEqual(["local-only", "local-only"]);
 
   proxy.fault = () => undefined;
   proxy.calls.length = 0;

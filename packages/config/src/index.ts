@@ -6,4 +6,4 @@ export { type Layer, readSmallFile } from "./sources.ts";
 export { readTlsFiles } from "./tls-files.ts";
 export { hasScheme, withoutCredentials } from "./values.ts";
 export { adviseOn } from "./advice.ts";
-export { retentionRules, scheduleOf } from "./rules.ts";
+export { retentionCounts, retentionRules, scheduleOf } from "./rules.ts";

@@ -26,3 +26,15 @@ export function scheduleOf(config: Config, section: "snapshot" | "maintenance"):
   const { schedule } = config[section];
   return schedule === "off" ? undefined : parseSchedule(schedule, config.snapshot.timezone);
 }
+
+/** Each counting rule's number, with null for `all`. */
+export function retentionCounts({
+  retention: { keep, hourly, daily, weekly, monthly, local },
+}: Config): Record<string, number | null> {
+  return Object.fromEntries(
+    Object.entries({ keep, hourly, daily, weekly, monthly, local }).map(([rule, count]) => [
+      rule,
+      count === "all" ? null : count,
+    ]),
+  );
+}

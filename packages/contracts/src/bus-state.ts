@@ -5,7 +5,7 @@ import { Observation } from "./health.ts";
 import { MaintenanceReport } from "./maintenance.ts";
 import { Manifest, SidecarKind } from "./metadata.ts";
 import { NodeName, SnapshotName } from "./names.ts";
-import { Count, Timestamp, Version1 } from "./parsing.ts";
+import { Count, iso, Timestamp, Version1 } from "./parsing.ts";
 
 /** One copy of a snapshot, with what is stored beside it. */
 export const Copy = z.object({
@@ -47,6 +47,7 @@ export type InventoryRecord = z.infer<typeof InventoryRecord>;
 /** The backups that an agent has undertaken. With it, a reader needs no settings to tell when they are late. */
 export const BackupPlan = z.object({
   schedule: z.string(),
+  series: z.string(),
   timezone: z.string(),
   overdueAfterMs: Count,
   sinceMs: Count,
@@ -74,3 +75,7 @@ export const LeaseRecord = z.object({ version: Version1, holder: z.string().null
 /** The outcome of the latest full pass. Its absence means that the inventory has not been built yet. */
 export const PassRecord = z.object({ version: Version1, failure: Failure.nullable() });
 export type PassRecord = z.infer<typeof PassRecord>;
+
+/** A lineage mark that cannot be read still marks: the lineage is taken to end with that snapshot. */
+export const unreadableLineageEnd = ({ manifest, storedAt }: Pick<Copy, "manifest" | "storedAt">) =>
+  iso(Date.parse(manifest?.createdAt ?? storedAt) + 1);

@@ -41,6 +41,8 @@ export type ChangeRequest = z.infer<typeof ChangeRequest>;
 export const PruneRequest = z.object({
   version: Version1,
   series: SeriesName.optional(),
+  /** The retention that the caller's own settings ask for, if they say. Null stands for `all`. */
+  expected: z.record(z.string(), Count.nullable()).optional(),
   by: Actor,
   dryRun: z.boolean(),
 });

@@ -1,5 +1,5 @@
 import type { Delivery, Manifest } from "@etcdward/contracts";
-import { CLOCK_TOLERANCE_MS } from "@etcdward/policy";
+import { flawOfNew } from "@etcdward/policy";
 import type { Shelf } from "./shelf.ts";
 
 export interface Undelivered {
@@ -13,7 +13,7 @@ export class Backlog {
   readonly #cluster: string;
   readonly #hasBucket: boolean;
   #delivered = new Set<string>();
-  /** The newest capture time among the snapshots seen on this disk, and among those of them that were uploaded. */
+  /** The newest capture time among the sound snapshots seen on this disk, and among those of them that were uploaded. */
   readonly newest: { local?: number; s3?: number } = {};
   /** Counts the uploads seen, whoever made them. */
   uploads = 0;
@@ -48,11 +48,8 @@ export class Backlog {
     return waiting.sort((a, b) => Date.parse(b.manifest.createdAt) - Date.parse(a.manifest.createdAt));
   }
 
-  #note(location: "local" | "s3", { createdAt }: Manifest) {
-    // One taken while the clock ran ahead would hide every later gap.
-    const times = [this.newest[location], Date.parse(createdAt)].filter(
-      (atMs = Infinity) => atMs < Date.now() + CLOCK_TOLERANCE_MS,
-    );
-    if (times.length > 0) this.newest[location] = Math.max(...(times as number[]));
+  #note(location: "local" | "s3", manifest: Manifest) {
+    if (!flawOfNew(manifest, Date.now()))
+      this.newest[location] = Math.max(this.newest[location] ?? 0, Date.parse(manifest.createdAt));
   }
 }

@@ -8,7 +8,7 @@ import {
   toFailure,
   toOperatorError,
 } from "@etcdward/contracts";
-import { afterFailedUpload } from "@etcdward/policy";
+import { afterFailedUpload, flawOfNew } from "@etcdward/policy";
 import { isLocked, lock, traced } from "@etcdward/runtime";
 import { type Folder, uploadSnapshot } from "@etcdward/store";
 import type { Member } from "./member.ts";
@@ -73,7 +73,13 @@ export async function attemptUpload(
         // The event first: after a crash between the two, the upload is found done and the event repeats with its id.
         await outbox.add({ type: "snapshot.uploaded", key: name, data: { snapshot: name, location, manifest } });
         log.info({ snapshot: name, location }, "snapshot uploaded");
-        member.heartbeat.beat();
+        const flaw = flawOfNew(manifest, folder.bucket.nowMs());
+        if (!flaw) member.heartbeat.beat();
+        if (flaw === "FutureDated")
+          log.warn(
+            { snapshot: name, reason: flaw, tell: true },
+            `${name} is unsound, because this node's clock is ahead of the store's`,
+          );
       }
       if (await shelf.has(name)) await shelf.writeDelivery(name, { ...delivery, upload: kind, lastFailure: undefined });
       return { kind };

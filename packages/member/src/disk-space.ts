@@ -8,6 +8,9 @@ export async function requireSpace(folder: string, purpose: string, workBytes: n
   if (free >= needed) return;
   throw new OperatorError(
     `not enough disk space in ${folder}: ${purpose} needs ${needed} bytes (${formatSize(workBytes)} and a reserve of ${formatSize(reserveBytes)}), and ${formatSize(free)} is free`,
-    { reason: "DiskFull", remedy: `Free ${formatSize(needed - free)} there, or lower snapshot.diskReserve.` },
+    {
+      reason: "DiskFull",
+      remedy: `Free ${formatSize(needed - free)} there. Lowering retention.local keeps fewer snapshots on disk, and snapshot.diskReserve sets the reserve.`,
+    },
   );
 }

@@ -13,10 +13,7 @@ export async function pruneDisk(
 ): Promise<CopyResult[]> {
   const { config, layout, shelf } = member;
   const copies = await shelf.copies();
-  const nowMs = Date.now();
-  // The absolute value: a file written while the clock ran ahead is not young for ever.
-  const ageOf = ({ storedAt }: { storedAt: string }) => Math.abs(nowMs - Date.parse(storedAt));
-  const { fates, marks } = planRetention(copies, retentionRules(config, "disk", series), nowMs, ageOf);
+  const { fates, marks } = planRetention(copies, retentionRules(config, "disk", series), Date.now());
   for (const { copy, endedAtMs } of dryRun ? [] : marks) {
     await writeDocument(shelf.sidecarPath(copy.name, "lineage"), {
       version: 1,

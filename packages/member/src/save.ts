@@ -1,4 +1,5 @@
 import { iso, type JournalEntry, type Manifest, type Progress, type SaveResult, toFailure } from "@etcdward/contracts";
+import { flawOfNew } from "@etcdward/policy";
 import { lock, traced } from "@etcdward/runtime";
 import { captureSnapshot } from "./capture.ts";
 import { announce, attemptUpload } from "./delivery.ts";
@@ -52,7 +53,7 @@ export async function takeOnce(member: Member, save: Save, signal: AbortSignal):
       return { answer: await settle(member, entry, await reportFailure(member, save, error)) };
     }
     log.info({ snapshot: manifest.name, size: manifest.size, revision: manifest.etcd.revision }, "snapshot saved");
-    if (!member.folder) member.heartbeat.beat();
+    if (!member.folder && !flawOfNew(manifest, Date.now())) member.heartbeat.beat();
   }
   await announce(member, manifest);
   return { entry, manifest };

@@ -13,6 +13,7 @@ import {
   secondsInName,
   type SidecarKind,
   sidecarName,
+  unreadableLineageEnd,
 } from "@etcdward/contracts";
 import { exists, ifPresent, namesIn, readDocument, writeDocument } from "@etcdward/runtime";
 import type { Layout } from "./layout.ts";
@@ -56,7 +57,7 @@ export class Shelf {
     const [manifest = null, pinned, lineage] = await Promise.all([
       this.readManifest(name),
       this.isPinned(name),
-      ifReadable(readDocument(this.sidecarPath(name, "lineage"), LineageEnd)),
+      readDocument(this.sidecarPath(name, "lineage"), LineageEnd).catch(() => "unreadable" as const),
     ]);
     const facts = {
       name,
@@ -66,7 +67,11 @@ export class Shelf {
       storedAt: iso(file.mtimeMs),
       manifest,
     };
-    return { ...plainCopy(facts), pinned, lineageEndedAt: lineage?.endedAt ?? null };
+    return {
+      ...plainCopy(facts),
+      pinned,
+      lineageEndedAt: lineage === "unreadable" ? unreadableLineageEnd(facts) : (lineage?.endedAt ?? null),
+    };
   }
 
   async copies(): Promise<Copy[]> {
@@ -87,7 +92,9 @@ export class Shelf {
 
   async forgetIfOlderThan(name: string, ageMs: number) {
     const manifest = await ifPresent(stat(this.sidecarPath(name, "manifest")));
-    if (manifest && Date.now() - manifest.mtimeMs > ageMs) await this.forget(name);
+    if (!manifest || Date.now() - manifest.mtimeMs < ageMs || (await this.isPinned(name))) return;
+    // An empty folder may be a disk that is not mounted.
+    if ((await this.names()).length > 0) await this.forget(name);
   }
 
   /** Removes what is stored about a snapshot whose file is gone. Its tombstone stays. */

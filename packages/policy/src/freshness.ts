@@ -34,7 +34,7 @@ export function chooseLatest(snapshots: readonly ListedSnapshot[]): Latest {
 export function judgeFreshness(
   snapshots: readonly ListedSnapshot[],
   cluster: string,
-  plans: readonly BackupPlan[],
+  plans: readonly Omit<BackupPlan, "series">[],
   nowMs: number,
 ) {
   const scheme = plans.some(({ destination }) => destination) ? "s3:" : "";

@@ -84,6 +84,11 @@ test.each([
     want: [COUNT, COUNT, "WithinUnsoundCount", "BeyondUnsoundCount", "WithinUnsoundCount", "WithinUnsoundCount"],
   },
   {
+    when: "the clock has been set back",
+    history: days(...[-1, -2, -3].map((ago) => ({ ago, storedAgo: ago * DAY }))),
+    want: Array(3).fill("ClockSetBack"),
+  },
+  {
     when: "a wrong date has since arrived",
     history: days(3, 2, { ago: 1, storedAgo: 300 * DAY }),
     want: [COUNT, COUNT, "WithinUnsoundCount"],

@@ -3,7 +3,7 @@
 import type { Copy } from "@etcdward/contracts";
 import { periodsIn, type Tier, TIERS } from "./calendar.ts";
 import { findLineages, type Lineage } from "./lineage.ts";
-import { type Described, flawOf, isDescribed } from "./soundness.ts";
+import { CLOCK_TOLERANCE_MS, type Described, flawOf, isDescribed } from "./soundness.ts";
 
 export interface RetentionRules extends Record<Tier, number> {
   cluster: string;
@@ -25,7 +25,8 @@ export type KeepReason =
   | "FormerLineage"
   | "NewestOfLineage"
   | "WithinUnsoundCount"
-  | "WithinGrace";
+  | "WithinGrace"
+  | "ClockSetBack";
 export type DeleteReason = "BeyondRetention" | "LineageExpired" | "BeyondUnsoundCount";
 export type Verdict = { action: "keep"; reason: KeepReason } | { action: "delete"; reason: DeleteReason };
 
@@ -189,6 +190,8 @@ export function planRetention(
     if (copy.manifest.cluster !== rules.cluster) return kept("OtherCluster");
     if (copy.manifest.series !== rules.series) return kept("OtherSeries");
     if (copy.pinned) return kept("Pinned");
+    // Stored later than now: the clock is in doubt, and with it this copy's soundness and lineage.
+    if (Date.parse(copy.storedAt) > nowMs + CLOCK_TOLERANCE_MS) return kept("ClockSetBack");
     const verdict = verdicts?.get(copy) ?? kept("KeepAll");
     return verdict.action === "delete" && Math.max(0, ageOf(copy)) < rules.graceMs ? kept("WithinGrace") : verdict;
   };

@@ -1,4 +1,4 @@
-import type { Copy, Manifest } from "@etcdward/contracts";
+import { type Copy, iso, type Manifest } from "@etcdward/contracts";
 
 /** How far a node's clock may run ahead before its snapshots count as dated in the future. */
 export const CLOCK_TOLERANCE_MS = 300_000;
@@ -11,7 +11,10 @@ export const isDescribed = (copy: Copy): copy is Described => copy.manifest !== 
 export type Flaw = "Damaged" | "NoQuorum" | "Corrupt" | "FutureDated";
 
 /** Why a copy is not one to rely on, or undefined if it is sound. */
-export function flawOf({ manifest, size, storedAt }: Described, nowMs: number): Flaw | undefined {
+export function flawOf(
+  { manifest, size, storedAt }: Pick<Described, "manifest" | "size" | "storedAt">,
+  nowMs: number,
+): Flaw | undefined {
   if (size !== manifest.size) return "Damaged";
   if (manifest.etcd.alarms.includes("CORRUPT")) return "Corrupt";
   if (!manifest.etcd.quorum) return "NoQuorum";
@@ -19,3 +22,7 @@ export function flawOf({ manifest, size, storedAt }: Described, nowMs: number): 
   const latestPossibleMs = Math.min(nowMs, Date.parse(storedAt)) + CLOCK_TOLERANCE_MS;
   return Date.parse(manifest.createdAt) > latestPossibleMs ? "FutureDated" : undefined;
 }
+
+/** Whether a snapshot that has just been stored, by that place's clock, is one to rely on. */
+export const flawOfNew = (manifest: Manifest, nowMs: number) =>
+  flawOf({ manifest, size: manifest.size, storedAt: iso(nowMs) }, nowMs);

@@ -41,11 +41,11 @@ export async function pruneBucket(
   }));
   let outage: CopyResult | undefined;
   const remove = async ([index, { copy, reason }]: [number, RetentionPlan["fates"][number]]) => {
-    // A store that has just timed out is not waited for again for every copy.
+    // After a timeout or a refusal the rest are not tried: each try leaves a tombstone, which holds off a pin.
     const result = outage
       ? { ...outage, snapshot: copy.name, location: copy.location }
       : await removeSnapshot(folder, copy.name, { cluster, by, reason, dryRun }, signal);
-    if (result.outcome === "unreachable") outage ??= result;
+    if (result.outcome === "unreachable" || result.reason === "AccessDenied") outage ??= result;
     // A pin that the listing had not shown yet keeps it like any other.
     results[index] =
       result.reason === "Pinned"

@@ -12,6 +12,7 @@ import {
   type SidecarKind,
   SnapshotName,
   toOperatorError,
+  unreadableLineageEnd,
 } from "@etcdward/contracts";
 import { Scope } from "@etcdward/runtime";
 import pMap from "p-map";
@@ -33,6 +34,8 @@ export interface Survey {
   nowMs: number;
   /** Set when a sidecar could not be fetched for a reason that may pass. Nothing may be pruned then. */
   failure: OperatorError | undefined;
+  /** Set when the store refused to give a sidecar. Its snapshot is listed, and not pruned. */
+  refused?: OperatorError;
 }
 
 interface FolderListing {
@@ -107,7 +110,12 @@ async function describeListing(
     const listed = sidecars.get(name) ?? {};
     try {
       if (survey.failure) throw survey.failure;
-      const copy = await readCopy(folder, name, object, listed, before, signal);
+      const copy = await readCopy(
+        folder,
+        { name, object, listed, before },
+        (refusal) => (survey.refused ??= refusal),
+        signal,
+      );
       if (copy) survey.copies.set(name, copy);
     } catch (error) {
       signal.throwIfAborted();
@@ -147,10 +155,8 @@ function parseOrNull<T>(parse: () => T): T | null {
  */
 async function readCopy(
   folder: Folder,
-  name: string,
-  object: ObjectInfo,
-  listed: Sidecars,
-  before: Copy | undefined,
+  { name, object, listed, before }: { name: string; object: ObjectInfo; listed: Sidecars; before: Copy | undefined },
+  onRefusal: (error: OperatorError) => void,
   signal: AbortSignal,
 ) {
   const etags = { ...before?.etags };
@@ -172,6 +178,7 @@ async function readCopy(
     } catch (error) {
       if (!hasReason(error, "AccessDenied", "StoreRefused")) throw error;
       allRead = false;
+      onRefusal(error);
       return "";
     }
   };
@@ -189,10 +196,10 @@ async function readCopy(
   const pinText = await reread("pin", before?.pinned ?? false);
   copy.pinned = pinText === undefined ? (before?.pinned ?? false) : pinText !== null;
   const lineageText = await reread("lineage", Boolean(before?.lineageEndedAt));
-  copy.lineageEndedAt =
-    lineageText === undefined
-      ? (before?.lineageEndedAt ?? null)
-      : parseOrNull(() => parseDocument(LineageEnd, lineageText ?? "", name).endedAt);
+  if (lineageText === undefined) copy.lineageEndedAt = before?.lineageEndedAt ?? null;
+  else if (lineageText !== null)
+    copy.lineageEndedAt =
+      parseOrNull(() => parseDocument(LineageEnd, lineageText, name).endedAt) ?? unreadableLineageEnd(copy);
   if (!allRead) delete copy.etags;
   return copy;
 }

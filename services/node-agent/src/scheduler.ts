@@ -25,9 +25,10 @@ export class Scheduler {
 
   /** What this agent has undertaken, so that others can tell when it is late. */
   get plan(): BackupPlan {
-    const { schedule, timezone, overdueAfter } = this.#member.config.snapshot;
+    const { schedule, series, timezone, overdueAfter } = this.#member.config.snapshot;
     return {
       schedule,
+      series,
       timezone,
       overdueAfterMs: overdueAfter,
       sinceMs: this.#state.sinceMs,

@@ -10,7 +10,7 @@ import { Bell, FaultLog, repeat, Serial, sleep, traced } from "@etcdward/runtime
 import { expireSidecars, type Survey } from "@etcdward/store";
 import { reconcileBucket } from "./bucket-pass.ts";
 import { reconcileDisks } from "./disks-pass.ts";
-import { pruneOnNodes, pruneSurveyed } from "./pruning.ts";
+import { findBlindSpot, pruneOnNodes, pruneSurveyed, requireAgreement } from "./pruning.ts";
 import { noChanges } from "./report.ts";
 import type { Term } from "./term.ts";
 
@@ -52,6 +52,7 @@ export class Passes {
   prune(request: PruneRequest, signal: AbortSignal): Promise<ChangeOutput> {
     const term = this.#term;
     return this.#serial.run(async () => {
+      requireAgreement(term, request);
       const { survey } = await this.#pass(false, signal);
       const stored = term.folder && survey ? await pruneSurveyed(term, term.folder, survey, request, signal) : [];
       return { results: [...stored, ...(await pruneOnNodes(term, request, signal))], dryRun: request.dryRun };
@@ -128,6 +129,8 @@ export class Passes {
           reason,
           remedy,
         });
+      const blindSpot = survey.refused ?? (await findBlindSpot(term, folder));
+      if (blindSpot) throw blindSpot;
       this.#retentionFaults.passed();
     } catch (error) {
       if (!signal.aborted) this.#retentionFaults.failed(error);

@@ -1,6 +1,14 @@
 import { callAgent, readRoster } from "@etcdward/bus";
-import { retentionRules } from "@etcdward/config";
-import { CALLS, type Copy, type CopyResult, type PruneRequest, toFailure } from "@etcdward/contracts";
+import { retentionCounts, retentionRules } from "@etcdward/config";
+import {
+  CALLS,
+  type Copy,
+  type CopyResult,
+  OperatorError,
+  type PruneRequest,
+  toFailure,
+  usageError,
+} from "@etcdward/contracts";
 import { planRetention } from "@etcdward/policy";
 import { type Folder, pruneBucket, type Survey } from "@etcdward/store";
 import { recordDeletion } from "./changes.ts";
@@ -60,4 +68,33 @@ export async function pruneOnNodes(
     }
   });
   return (await Promise.all(onNodes)).flat();
+}
+
+/** The services' policy is the one that applies. It must not delete what the caller's own settings would keep. */
+export function requireAgreement({ config }: Term, { expected = {} }: PruneRequest) {
+  const ours = retentionCounts(config);
+  const asNumber = (count: number | null | undefined) => (count === null ? Infinity : (count ?? 0));
+  const binds = (rule: string) => rule === "local" || ours["keep"] !== null;
+  const rule = Object.keys(expected).find((each) => binds(each) && asNumber(expected[each]) > asNumber(ours[each]));
+  if (!rule) return;
+  throw usageError(
+    `retention.${rule} is ${expected[rule] ?? "all"} here but ${ours[rule]} in the services, which would delete more`,
+    "Restart the services with the new settings, or add --direct to prune by these.",
+  );
+}
+
+/** Finds what keeps retention from seeing snapshots that it should prune. */
+export async function findBlindSpot({ bus, config }: Term, folder: Folder): Promise<OperatorError | undefined> {
+  const ours = `${config.snapshot.series} in ${folder.locationOf("")}`;
+  const { agents } = await readRoster(bus);
+  const theirs = agents
+    .flatMap(({ fresh, backup }) =>
+      fresh && backup.destination && backup.schedule !== "off" ? `${backup.series} in ${backup.destination}` : [],
+    )
+    .find((each) => each !== ours);
+  if (!theirs) return undefined;
+  return new OperatorError(`an agent schedules the series ${theirs}, and only ${ours} is pruned`, {
+    reason: "SettingsDiffer",
+    remedy: "Give the agents and the reconciler the same snapshot.series, s3.bucket and s3.folder.",
+  });
 }

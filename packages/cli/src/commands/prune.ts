@@ -1,4 +1,4 @@
-import { retentionRules } from "@etcdward/config";
+import { retentionCounts, retentionRules } from "@etcdward/config";
 import {
   CALLS,
   type ChangeOutput,
@@ -25,6 +25,7 @@ async function pruneDirectly(invocation: Invocation, request: PruneRequest): Pro
   if (folder) {
     const survey = await surveyFolder(folder, () => undefined, signal);
     if (survey.failure) throw survey.failure;
+    if (survey.refused) terminal.problem("warning", toFailure(survey.refused));
     const plan = planRetention([...survey.copies.values()], retentionRules(config, "bucket", series), survey.nowMs);
     stored = await pruneBucket(folder, plan, { cluster: config.cluster, by, dryRun }, signal);
     if (!dryRun)
@@ -38,7 +39,14 @@ async function pruneDirectly(invocation: Invocation, request: PruneRequest): Pro
 export async function run(invocation: Invocation<{ series?: string; dryRun?: boolean }>) {
   const { options, terminal, signal } = invocation;
   const series = options.series === undefined ? undefined : checked("--series", options.series, SeriesName);
-  const request: PruneRequest = { version: 1, series, by: actor(), dryRun: options.dryRun ?? false };
+  const isSet = [...invocation.loaded.sources.keys()].some((key) => key.startsWith("retention."));
+  const request: PruneRequest = {
+    version: 1,
+    series,
+    expected: isSet ? retentionCounts(invocation.config) : undefined,
+    by: actor(),
+    dryRun: options.dryRun ?? false,
+  };
   const route = await busRoute(invocation);
   const output = await (route
     ? askServices(invocation, route, (bus, { callReconciler }) => callReconciler(bus, CALLS.prune, request, signal))
