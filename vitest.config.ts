@@ -5,7 +5,7 @@ export default defineConfig({
     include: ["{packages,services}/*/src/**/*.test.ts", "test/system/*.test.ts"],
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     // Whole-system tests mostly wait for servers, so more workers than cores pays off.
-    maxWorkers: 3,
+    maxWorkers: 4,
     testTimeout: 180_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 200 } },

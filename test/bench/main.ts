@@ -2,9 +2,10 @@ import { parseArgs } from "node:util";
 import { World } from "../harness/index.ts";
 import { benchInventory } from "./inventory.ts";
 import { machine } from "./measuring.ts";
+import { benchRemoval } from "./removal.ts";
 import { benchSave } from "./save.ts";
 
-const BENCHMARKS = { save: benchSave, inventory: benchInventory };
+const BENCHMARKS = { save: benchSave, inventory: benchInventory, removal: benchRemoval };
 
 function readArguments() {
   const options = {

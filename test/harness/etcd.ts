@@ -104,7 +104,7 @@ export async function startEtcd(world, { size = 1, ...options } = {}) {
   for (let index = 1; index <= size; index++) members.push(await EtcdMember.create(world, `cp-${index}`, options));
   for (const member of members) member.launch(members);
   await Promise.all(members.map((member) => member.healthy()));
-  await until("a first write", () => members[0].ctl("put", "/registry/namespaces/default", "a namespace"));
+  await until("a first write", () => members[0].ctl("put", "/first", "write"));
   return members;
 }
 

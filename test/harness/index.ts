@@ -10,3 +10,5 @@ export * from "./world.ts";
 export * from "./history.ts";
 export * from "./listener.ts";
 export * from "./synthetic-s3.ts";
+export * from "./kubernetes.ts";
+export * from "./maintenance.ts";
