@@ -263,6 +263,9 @@ importers:
       '@etcdward/policy':
         specifier: workspace:*
         version: link:../policy
+      '@etcdward/probes':
+        specifier: workspace:*
+        version: link:../probes
       '@etcdward/reconciler':
         specifier: workspace:*
         version: link:../../services/reconciler
@@ -360,6 +363,18 @@ importers:
       croner:
         specifier: ^11.2.0
         version: 11.2.0
+
+  packages/probes:
+    dependencies:
+      '@etcdward/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/runtime:
     dependencies:

@@ -88,6 +88,11 @@ export function buildProgram(
     "--node <name>",
     "sets node",
   );
+  add(
+    "probes <file>",
+    "check the probes of an etcd manifest; - reads standard input",
+    () => import("./commands/probes.ts"),
+  ).option("--fix", "print the manifest corrected; the file is not changed");
   add("version", "print the version", () => import("./commands/version.ts"));
   return program;
 }

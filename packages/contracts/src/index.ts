@@ -8,5 +8,6 @@ export * from "./metadata.ts";
 export * from "./names.ts";
 export * from "./output.ts";
 export * from "./parsing.ts";
+export * from "./probes.ts";
 export * from "./requests.ts";
 export * from "./units.ts";
