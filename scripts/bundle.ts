@@ -1,4 +1,21 @@
-import type { BuildOptions } from "esbuild";
+import { isBuiltin } from "node:module";
+import type { BuildOptions, Plugin } from "esbuild";
+
+/**
+ * Importing one of Node's modules as ESM reads all its lazy exports: node:http then loads a whole WebSocket client.
+ * Taking them as CommonJS instead saves a quarter of a command's start.
+ */
+const lazyBuiltins: Plugin = {
+  name: "lazy-builtins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[a-z][\w:/]*$/ }, ({ path, kind }) =>
+      isBuiltin(path) && kind === "import-statement" ? { path, namespace: "builtin", sideEffects: false } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule("${path}");`,
+    }));
+  },
+};
 
 /** How the CLI and the services are bundled. Each command is a chunk of its own, so it loads only what it uses. */
 export const BUNDLE: BuildOptions = {
@@ -16,5 +33,6 @@ export const BUNDLE: BuildOptions = {
   minifySyntax: true,
   // Bundled CommonJS dependencies call require() for Node's own modules.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  plugins: [lazyBuiltins],
   logLevel: "warning",
 };

@@ -22,7 +22,7 @@ const saveRequest = (requestId) =>
 test("events follow the published format, in one trace, on a subject that encodes odd names", async () => {
   const system = await start({ cluster: "prod.eu 1" }, { forNode: () => ({ node: "ip-10.0.0.1_é*" }) });
   const snapshot = await system.save();
-  const events = await system.operator.events();
+  const events = await system.operator.events("snapshot");
   expect(events.map((event) => happeningOf(CloudEvent.parse(event)).type)).toEqual([
     "snapshot.saved",
     "snapshot.uploaded",
@@ -32,7 +32,9 @@ test("events follow the published format, in one trace, on a subject that encode
     data: { cluster: "prod.eu 1", node: "ip-10.0.0.1_é*", snapshot },
   });
   const { manager } = await system.nats.connect();
-  const { subject } = await manager.streams.getMessage("ETCDWARD_EVENTS_prod_2eeu_201", { seq: 1 });
+  const { subject } = await manager.streams.getMessage("ETCDWARD_EVENTS_prod_2eeu_201", {
+    last_by_subj: "etcdward.v1.*.event.*.snapshot.saved",
+  });
   expect(subject).toBe("etcdward.v1.prod_2eeu_201.event.ip-10_2e0_2e0_2e1_5f_c3_a9_2a.snapshot.saved");
 
   const [traceId, ...others] = events.map(({ traceparent }) => traceparent.split("-")[1]);

@@ -84,7 +84,7 @@ test("the same check fails once the grace rule and the direct lookup are taken o
     name: "mutation",
     setup: (bundler) => bundler.onLoad({ filter: /policy\/src\/reconciliation\.ts$/ }, () => ({ contents })),
   };
-  await build({ ...BUNDLE, outdir, outExtension: { ".js": ".mjs" }, plugins: [mutation] });
+  await build({ ...BUNDLE, outdir, outExtension: { ".js": ".mjs" }, plugins: [...BUNDLE.plugins, mutation] });
   const { lost } = await saveInRounds(world, {
     rounds: 20,
     grace: "1m",

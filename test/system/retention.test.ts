@@ -158,7 +158,8 @@ test("when the second page of a listing fails, nothing is dropped or pruned, and
 
 test("10,000 objects, 100 passes: no manifest is fetched twice, and the reconciler fits a fixed heap", async () => {
   const world = testWorld();
-  const store = await startSyntheticS3(world, 10_000);
+  // Each snapshot is two objects.
+  const store = await startSyntheticS3(world, 5000);
   const settings = {
     nats: { servers: [(await startNats(world)).url] },
     s3: store.settings,
@@ -167,14 +168,14 @@ test("10,000 objects, 100 passes: no manifest is fetched twice, and the reconcil
   };
   // A pass that kept 100 bytes for each object would overflow this heap before the last pass.
   const reconciler = await new Host(world, merge(QUIET, settings)).serve("reconciler", {
-    env: { NODE_OPTIONS: "--max-old-space-size=110" },
+    env: { NODE_OPTIONS: "--max-old-space-size=96" },
   });
   await reconciler.until(
     "100 passes",
     async () => (await reconciler.metric('reconcile_duration_seconds_count{result="ok"}')) >= 100,
     280_000,
   );
-  expect([store.reads, await reconciler.metric('inventory_copies{location="s3"}')]).toEqual([10_000, 10_000]);
+  expect([store.reads, await reconciler.metric('inventory_copies{location="s3"}')]).toEqual([5000, 5000]);
 }, 360_000);
 
 test.each(["its tombstone", "the deletion"])(

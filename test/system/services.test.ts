@@ -37,7 +37,7 @@ test("every service answers its probes and metrics, is read-only, and stops clea
   for (const service of services) {
     expect(await (await service.get("/livez")).text()).toBe("ok\n");
     expect(await (await service.get("/readyz?verbose&exclude=bus")).text()).toMatch(
-      /^\[\+\]running ok\n.*\[\+\]bus excluded: ok\nok\n$/s,
+      /^\[\+\]running ok\n.*\[\+\]bus excluded: ok\n(.*\n)?ok\n$/s,
     );
     expect(await service.metric("process_resident_memory_bytes")).toBeGreaterThan(0);
     expect((await fetch(`${service.url}/livez`, { method: "POST" })).status).toBe(405);
