@@ -210,6 +210,12 @@ importers:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/bbolt:
+    dependencies:
+      '@etcdward/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+
   packages/bus:
     dependencies:
       '@etcdward/config':
@@ -537,6 +543,9 @@ importers:
       '@aws-sdk/client-sts':
         specifier: ^3.1193.0
         version: 3.1193.0
+      '@etcdward/bbolt':
+        specifier: workspace:*
+        version: link:../packages/bbolt
       '@etcdward/bus':
         specifier: workspace:*
         version: link:../packages/bus

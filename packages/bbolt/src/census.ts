@@ -1,0 +1,54 @@
+import { crc32 } from "node:zlib";
+import type { Database } from "./database.ts";
+import { KeySet } from "./key-set.ts";
+import { KUBERNETES_ROOT, PrefixTally, startOfKey } from "./prefixes.ts";
+import { type KeyRecord, readRecord } from "./records.ts";
+
+/** The most that a KeySet holds in 64 MiB. */
+const MAX_KEYS_PER_PASS = 6_000_000;
+
+/** Sums over the live keys, and what else a full pass over the file shows. */
+export class Census {
+  lastRevision = 0;
+  keys = 0;
+  liveBytes = 0;
+  sizeInUse = 0;
+  kubernetes = false;
+  readonly prefixes = new PrefixTally();
+
+  /** Takes the newest record of a key. */
+  add({ revision, key, deleted, valueSize }: KeyRecord): void {
+    this.lastRevision = Math.max(this.lastRevision, revision);
+    if (deleted || key.length === 0) return;
+    const [start, bytes] = [startOfKey(key), key.length + valueSize];
+    this.keys++;
+    this.liveBytes += bytes;
+    this.kubernetes ||= start.startsWith(KUBERNETES_ROOT);
+    this.prefixes.add(start, bytes);
+  }
+}
+
+/**
+ * Checks the file and counts its keys. Records come newest first, so the first one seen of a key decides its fate.
+ * Keys too many to remember at once are split by checksum, and counted in several passes.
+ */
+export async function takeCensus(
+  database: Database,
+  signal: AbortSignal,
+  maxKeysPerPass = MAX_KEYS_PER_PASS,
+): Promise<Census> {
+  let census = new Census();
+  for (let pass = 0, passes = 1; pass < passes;) {
+    const seen = new KeySet();
+    let unseen = 0;
+    const visit = (record: KeyRecord) => {
+      if (passes > 1 && crc32(record.key) % passes !== pass) return;
+      if (seen.size >= maxKeysPerPass) unseen++;
+      else if (seen.add(record.key)) census.add(record);
+    };
+    census.sizeInUse = await database.check(signal, new Map([["key", (entry) => visit(readRecord(entry))]]));
+    if (unseen === 0) pass++;
+    else [census, pass, passes] = [new Census(), 0, passes * (1 + Math.ceil(unseen / maxKeysPerPass))];
+  }
+  return census;
+}
