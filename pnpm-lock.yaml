@@ -299,6 +299,9 @@ importers:
       '@etcdward/policy':
         specifier: workspace:*
         version: link:../policy
+      '@etcdward/snapshot':
+        specifier: workspace:*
+        version: link:../snapshot
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16

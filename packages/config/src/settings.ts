@@ -73,7 +73,7 @@ export const SETTINGS = {
     // Whoever knows a heartbeat URL can silence the monitor behind it.
     heartbeatUrl: secret(kind.address(web, { credentials: true, path: true })),
   },
-  encryption: { recipients: standard(kind.listOf(kind.text), ""), identityFile: optional(kind.path) },
+  encryption: { recipients: standard(kind.listOf(kind.ageRecipient), ""), identityFile: optional(kind.identityPath) },
   upload: { retryInterval: standard(kind.duration(100), "5m"), attempts: standard(kind.count(1), "3") },
   retention: {
     keep: optional(kind.countOrAll),

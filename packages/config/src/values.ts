@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { formatDuration, formatSize, parseDuration, parseSize } from "@etcdward/contracts";
 import { parseSchedule } from "@etcdward/policy";
+import { isRecipient } from "@etcdward/snapshot";
 
 export type Json = string | number | boolean | null | Json[];
 
@@ -121,8 +122,20 @@ export const timezone = plain((value) => {
 
 export const hasScheme = (address: string) => /^[a-z][a-z\d+.-]*:\/\//i.test(address);
 
-/** Hides the user and password in any URL within the text. */
-export const withoutCredentials = (value: string) => value.replace(/(^|\/\/)[^\s/]*@/g, "$1***@");
+const SECRET_KEY = /(AGE-SECRET-KEY-|AGE-PLUGIN-|PRIVATE KEY-----).*/is;
+
+/** Hides the user and password in any URL within the text, and everything from the start of a secret key. */
+export const withoutCredentials = (value: string) =>
+  value.replace(/(^|\/\/)[^\s/]*@/g, "$1***@").replace(SECRET_KEY, "$1***");
+
+export const ageRecipient = plain((value) => {
+  if (SECRET_KEY.test(value)) refuse("must hold public keys (age1…, from `age-keygen -y`), never a secret key");
+  return isRecipient(value) ? value : refuse("must hold whole age public keys (age1…), as `age-keygen -y` prints them");
+});
+
+export const identityPath = plain((value) =>
+  /AGE-SECRET-KEY-(PQ-)?1\w{20}/i.test(value) ? refuse("must name a file, not hold the key itself") : path.parse(value),
+);
 
 /** A URL with one of the schemes, or `host:port`. It is returned as written: the default scheme is the caller's. */
 export const address = (schemes: string[], allow: { credentials?: boolean; path?: boolean } = {}): Kind<string> => ({

@@ -44,8 +44,13 @@ export type Compression = z.infer<typeof Compression>;
 
 const SUFFIXES = { zstd: ".zst", zip: ".zip", none: "" };
 
-export const snapshotName = (series: string, node: string, seconds: number, compression: Compression) =>
-  `${series}-${node}-${seconds}${SUFFIXES[compression]}`;
+export const snapshotName = (
+  series: string,
+  node: string,
+  seconds: number,
+  compression: Compression,
+  encrypted = false,
+) => `${series}-${node}-${seconds}${SUFFIXES[compression]}${encrypted ? ".age" : ""}`;
 
 /** The time in a snapshot's name, or undefined for a name that is not a snapshot's. */
 export function secondsInName(name: string): number | undefined {

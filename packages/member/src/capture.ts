@@ -10,7 +10,7 @@ import {
 } from "@etcdward/contracts";
 import type { EtcdClient } from "@etcdward/etcd";
 import { inheritOwner, publishFile, readDocument, temporaryPath, traceparent, writeDocument } from "@etcdward/runtime";
-import { type Digests, SnapshotWriter, TRAILER_BYTES } from "@etcdward/snapshot";
+import { AgeEncoder, type Digests, SnapshotWriter, TRAILER_BYTES } from "@etcdward/snapshot";
 import { requireSpace } from "./disk-space.ts";
 import type { Member } from "./member.ts";
 import { openStaging } from "./staging.ts";
@@ -50,10 +50,12 @@ async function examine({ config }: Member, etcd: EtcdClient, signal: AbortSignal
   return { facts, dbSize: status.dbSize };
 }
 
+const encrypts = (config: Member["config"]) => config.encryption.recipients.length > 0;
+
 async function chooseName({ config, layout, shelf }: Member, series: string, nowMs: number) {
   const last = await readDocument(layout.lastName, LastName).catch(() => undefined);
   for (let seconds = Math.max(Math.floor(nowMs / 1000), (last?.seconds ?? 0) + 1); ; seconds++) {
-    const name = snapshotName(series, config.node, seconds, config.snapshot.compression);
+    const name = snapshotName(series, config.node, seconds, config.snapshot.compression, encrypts(config));
     if (!(await shelf.has(name)) && !(await shelf.wasDeleted(name))) return { name, seconds };
   }
 }
@@ -83,16 +85,17 @@ async function streamToFile(
   signal: AbortSignal,
 ): Promise<Digests> {
   const { compression, diskReserve } = member.config.snapshot;
+  const age = encrypts(member.config) ? await AgeEncoder.to(member.config.encryption.recipients) : undefined;
   await using file = await open(path, "wx", 0o600);
   inheritOwner(path);
   const { append, flush } = appendTo(file, () =>
     requireSpace(member.layout.snapshots, "the snapshot", CHECK_EVERY_BYTES, diskReserve),
   );
-  const entry = { name: name.replace(/\.zip$/, ""), modifiedAt: new Date() };
+  const entry = { name: name.replace(/\.zip(\.age)?$/, ""), modifiedAt: new Date() };
   using cleanUp = new DisposableStack();
   let writer: SnapshotWriter | undefined;
   const writerFor = (expectedBytes: number) =>
-    (writer ??= cleanUp.use(new SnapshotWriter(append, compression, { ...entry, expectedBytes })));
+    (writer ??= cleanUp.use(new SnapshotWriter(append, compression, { ...entry, expectedBytes }, age)));
   await etcd.snapshot((pieces, databaseBytes) => {
     const totalBytes = databaseBytes + TRAILER_BYTES;
     const busy = writerFor(totalBytes).write(pieces);
@@ -129,7 +132,7 @@ export async function captureSnapshot(member: Member, capture: Capture, signal: 
       finishedAt: iso(Date.now()),
       ...digests,
       compression: config.snapshot.compression,
-      encrypted: false,
+      encrypted: encrypts(config),
       etcd: facts,
     };
     // The file comes last: whatever finds it can count on all of this being there.

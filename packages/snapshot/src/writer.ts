@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Compression, Manifest } from "@etcdward/contracts";
+import type { AgeEncoder } from "./age-encoder.ts";
 import { type Emit, type Encoder, plainEncoder, zstdEncoder } from "./encoders.ts";
 import { TrailerCheck } from "./trailer.ts";
 import { type ZipEntry, zipEncoder } from "./zip-encoder.ts";
@@ -10,25 +11,28 @@ const BLOCKS_UNDER_WAY = 3;
 export type Digests = Pick<Manifest, "size" | "sha256" | "database">;
 
 /**
- * The one pass from etcd's stream to a file's bytes: trailer check, then compression. Small pieces are gathered
- * into a few large blocks that are used over and over, so memory is the same for any database.
+ * The one pass from etcd's stream to a file's bytes: trailer check, compression, then encryption. Small pieces are
+ * gathered into a few large blocks that are used over and over, so memory is the same for any database.
  */
 export class SnapshotWriter implements Disposable {
   readonly #trailer = new TrailerCheck();
   readonly #fileHash = createHash("sha256");
   readonly #encoder: Encoder;
+  readonly #endEncryption: () => Promise<void> | undefined;
   readonly #underWay: Promise<void>[] = [];
   readonly #spare: Buffer[] = [];
   #block: Buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
   #filled = 0;
   #fileBytes = 0;
 
-  constructor(output: Emit, compression: Compression, entry: ZipEntry) {
-    const emit: Emit = (bytes) => {
+  constructor(output: Emit, compression: Compression, entry: ZipEntry, age?: AgeEncoder) {
+    const store: Emit = (bytes) => {
       this.#fileHash.update(bytes);
       this.#fileBytes += bytes.length;
       return output(bytes);
     };
+    const emit: Emit = age ? (bytes) => store(age.update(bytes)) : store;
+    this.#endEncryption = () => age && store(age.finish());
     this.#encoder = { zstd: zstdEncoder, zip: zipEncoder, none: plainEncoder }[compression](emit, entry);
   }
 
@@ -69,6 +73,7 @@ export class SnapshotWriter implements Disposable {
     const database = { size: this.#trailer.size, sha256: this.#trailer.finish() };
     await Promise.all(this.#underWay);
     await this.#encoder.end();
+    await this.#endEncryption();
     return { size: this.#fileBytes, sha256: this.#fileHash.digest("hex"), database };
   }
 
