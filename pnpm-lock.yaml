@@ -275,6 +275,9 @@ importers:
       '@etcdward/reconciler':
         specifier: workspace:*
         version: link:../../services/reconciler
+      '@etcdward/recovery':
+        specifier: workspace:*
+        version: link:../recovery
       '@etcdward/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -384,6 +387,33 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/recovery:
+    dependencies:
+      '@etcdward/bbolt':
+        specifier: workspace:*
+        version: link:../bbolt
+      '@etcdward/config':
+        specifier: workspace:*
+        version: link:../config
+      '@etcdward/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@etcdward/etcd':
+        specifier: workspace:*
+        version: link:../etcd
+      '@etcdward/member':
+        specifier: workspace:*
+        version: link:../member
+      '@etcdward/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@etcdward/snapshot':
+        specifier: workspace:*
+        version: link:../snapshot
+      '@etcdward/store':
+        specifier: workspace:*
+        version: link:../store
 
   packages/runtime:
     dependencies:
@@ -511,6 +541,9 @@ importers:
       '@etcdward/policy':
         specifier: workspace:*
         version: link:../../packages/policy
+      '@etcdward/recovery':
+        specifier: workspace:*
+        version: link:../../packages/recovery
       '@etcdward/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime

@@ -3,9 +3,10 @@ import { World } from "../harness/index.ts";
 import { benchInventory } from "./inventory.ts";
 import { machine } from "./measuring.ts";
 import { benchRemoval } from "./removal.ts";
+import { benchRestore } from "./restore.ts";
 import { benchSave } from "./save.ts";
 
-const BENCHMARKS = { save: benchSave, inventory: benchInventory, removal: benchRemoval };
+const BENCHMARKS = { save: benchSave, restore: benchRestore, inventory: benchInventory, removal: benchRemoval };
 
 function readArguments() {
   const options = {

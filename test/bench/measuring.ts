@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { KEYS } from "../harness/index.ts";
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
@@ -42,3 +43,15 @@ export function target(what, figure, limit, unit = "") {
 }
 
 export const machine = () => `${cpus().length} cores of ${cpus()[0].model}, Node ${process.versions.node}`;
+
+/** The environment that gives rclone a remote named `store`. */
+export function rcloneRemote({ endpoint }) {
+  const remote = {
+    TYPE: "s3",
+    PROVIDER: "Minio",
+    ENDPOINT: endpoint,
+    ACCESS_KEY_ID: KEYS.accessKey,
+    SECRET_ACCESS_KEY: KEYS.secretKey,
+  };
+  return Object.fromEntries(Object.entries(remote).map(([key, value]) => [`RCLONE_CONFIG_STORE_${key}`, value]));
+}

@@ -1,17 +1,9 @@
 // `etcdward save` against the fastest peer, each from a request to a local copy and an object.
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import {
-  ETCDWARD,
-  Host,
-  KEYS,
-  makeCertificates,
-  restoreWithStockTools,
-  startEtcd,
-  startMinio,
-} from "../harness/index.ts";
+import { ETCDWARD, Host, makeCertificates, restoreWithStockTools, startEtcd, startMinio } from "../harness/index.ts";
 import { fillLikeKubernetes } from "./kubernetes-data.ts";
-import { interleave, measure, median, printTable, target } from "./measuring.ts";
+import { interleave, measure, median, printTable, rcloneRemote, target } from "./measuring.ts";
 
 export async function benchSave(world, { sizeMb, runs, tls }) {
   const files = tls ? (await makeCertificates(world)).files : undefined;
@@ -33,16 +25,8 @@ export async function benchSave(world, { sizeMb, runs, tls }) {
     snapshot: { dir: out },
   });
   const etcdctl = `etcdctl --endpoints=${member.endpoint} ${files ? `--cacert=${files.caFile} --cert=${files.certFile} --key=${files.keyFile}` : ""} snapshot save ${out}/peer.db`;
-  const remote = {
-    TYPE: "s3",
-    PROVIDER: "Minio",
-    ENDPOINT: store.endpoint,
-    ACCESS_KEY_ID: KEYS.accessKey,
-    SECRET_ACCESS_KEY: KEYS.secretKey,
-  };
-  const env = Object.fromEntries(Object.entries(remote).map(([key, value]) => [`RCLONE_CONFIG_STORE_${key}`, value]));
   const timed = (command) => async () => {
-    const sample = await measure(world, command, env);
+    const sample = await measure(world, command, rcloneRemote(store));
     const storedBytes = Math.min(...readdirSync(out).map((name) => statSync(join(out, name)).size));
     // Untimed, so that no contender pays for another's files.
     for (const name of readdirSync(out)) rmSync(join(out, name));

@@ -12,3 +12,4 @@ export * from "./listener.ts";
 export * from "./synthetic-s3.ts";
 export * from "./kubernetes.ts";
 export * from "./maintenance.ts";
+export * from "./age.ts";

@@ -6,13 +6,13 @@ import { KeyValue } from "./key-value.ts";
 export const LEASE_MS = 8000;
 const RENEW_MS = 1500;
 const POLL_MS = 500;
-const KEY = "lease";
+const RECONCILER = "lease";
 
-/** Who acts as reconciler now. Expiry is judged by the bus's clock alone. */
-export async function readLease(bus: Bus): Promise<{ holder: string | null; revision: number }> {
+/** Who holds a lease now, by default the reconciler's. Expiry is judged by the bus's clock alone. */
+export async function readLease(bus: Bus, key = RECONCILER): Promise<{ holder: string | null; revision: number }> {
   const state = new KeyValue(bus, bus.names.stateBucket);
   const { nowMs } = await state.inspect();
-  const entry = await state.get(KEY, LeaseRecord);
+  const entry = await state.get(key, LeaseRecord);
   // The absolute value lets a lease expire after the bus's clock has stepped back.
   const live = entry !== undefined && Math.abs(nowMs - entry.writtenAtMs) < LEASE_MS;
   return { holder: live ? (entry.value?.holder ?? null) : null, revision: entry?.revision ?? 0 };
@@ -27,13 +27,14 @@ export async function holdLease(
   holder: string,
   signal: AbortSignal,
   term: (signal: AbortSignal) => Promise<void>,
+  key = RECONCILER,
 ) {
   const state = new KeyValue(bus, bus.names.stateBucket);
-  const write = (by: string | null, over: number) => state.compareAndSet(KEY, { version: 1, holder: by }, over);
+  const write = (by: string | null, over: number) => state.compareAndSet(key, { version: 1, holder: by }, over);
   let revision: number | undefined;
   while (revision === undefined) {
     if (signal.aborted) return;
-    const lease = await readLease(bus);
+    const lease = await readLease(bus, key);
     if (lease.holder === null || lease.holder === holder) revision = await write(holder, lease.revision);
     if (revision === undefined) await sleep(POLL_MS, signal);
   }

@@ -70,6 +70,29 @@ export function buildProgram(
   add("events", "print the stored events", () => import("./commands/events.ts"))
     .option("--since <duration>", "only those of the last 10m, 2h, 7d…")
     .option("-f, --follow", "keep printing new ones");
+  add(
+    "verify <ref>",
+    "check a snapshot end to end: a name, a path, a URL, or latest",
+    () => import("./commands/verify.ts"),
+  )
+    .option("--drill", "also boot it in a scratch etcd, and store the result")
+    .addOption(dryRun());
+  add("inspect <ref>", "look inside a snapshot, without etcd", () => import("./commands/verify.ts"));
+  add(
+    "fetch <ref> <file>",
+    "write a plain, verified etcd snapshot file",
+    () => import("./commands/fetch.ts"),
+  ).addOption(dryRun());
+  add("restore <ref>", "build a new etcd data directory from a snapshot", () => import("./commands/restore.ts"))
+    .requiredOption("--data-dir <dir>", "a new or empty folder")
+    .option("--name <name>", "this member's name")
+    .option("--initial-cluster <members>", "every member, as NAME=PEER_URL,…")
+    .option("--initial-advertise-peer-urls <urls>", "this member's peer URLs")
+    .option("--initial-cluster-token <token>", "the same on every member")
+    .option("--bump-revision <count>", "raise the revision by this much (default for Kubernetes data: 1000000000)")
+    .option("--no-bump-revision", "keep the snapshot's revision")
+    .option("--mark-compacted", "mark the raised revision compacted, which a bump always does")
+    .addOption(dryRun());
   add("status", "show the cluster, its members and how fresh the backups are", () => import("./commands/status.ts"));
   add("forget <node>", "stop expecting a node that has left", () => import("./commands/forget.ts")).addOption(dryRun());
   add("defrag", "defragment the members, one at a time and the leader last", () => import("./commands/defrag.ts"))

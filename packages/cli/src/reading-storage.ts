@@ -30,13 +30,17 @@ export async function listOwnStorage(member: Member, signal: AbortSignal): Promi
   };
 }
 
+export function parseS3Url(url: string): { bucket: string; path: string } {
+  const [, bucket, path = ""] = /^s3:\/\/([A-Za-z0-9][\w.-]*)(?:\/+(.*?)\/*)?$/is.exec(url) ?? [];
+  if (bucket) return { bucket, path };
+  throw usageError(
+    `${JSON.stringify(url.slice(0, 100))} is not an S3 URL`,
+    "Write it as s3://BUCKET or s3://BUCKET/PREFIX.",
+  );
+}
+
 export async function listBelowUrl(url: string, config: Config, signal: AbortSignal): Promise<ListOutput> {
-  const [, name, path = ""] = /^s3:\/\/([A-Za-z0-9][\w.-]*)(?:\/+(.*?)\/*)?$/is.exec(url) ?? [];
-  if (!name)
-    throw usageError(
-      `${JSON.stringify(url.slice(0, 100))} is not an S3 URL`,
-      "Write it as s3://BUCKET or s3://BUCKET/PREFIX.",
-    );
+  const { bucket: name, path } = parseS3Url(url);
   using bucket = new Bucket({ ...config.s3, bucket: name });
   const surveys = await surveyTree(bucket, path, signal);
   const failure = surveys.find((survey) => survey.failure)?.failure;

@@ -91,7 +91,7 @@ export function askServices<T>(
 }
 
 export async function openLocalMember({ config, log }: Invocation): Promise<Member> {
-  const hasBus = config.nats.servers.length > 0 || (await exists(layoutOf(config).outbox));
+  const hasBus = config.nats.servers.length > 0 || (await exists(layoutOf(config).outbox).catch(() => false));
   return openMember(config, log, { folder: Folder.open(config.s3), hasBus });
 }
 
@@ -102,4 +102,11 @@ export function requireOnlyThisNode({ node }: Config, asked: string[] | undefine
       `without a bus only this node, ${node}, can act; ${other} cannot be asked`,
       "Set nats.servers, or leave out --node. To rename this node, set ETCDWARD_NODE.",
     );
+}
+
+/** Sends this command's events now, for a machine whose outbox no agent drains. Without a bus they simply wait. */
+export async function passEventsOn(invocation: Invocation, { outbox }: Member) {
+  const route = await busRoute(invocation).catch(() => undefined);
+  const send = (bus: Bus, { publishEvent }: BusModule) => outbox.drain((event) => publishEvent(bus, event));
+  if (route) await overBus(route, invocation.signal, send, { reconnect: false }).catch(() => {});
 }

@@ -82,7 +82,6 @@ export function completeConfig(written: Written, sources: ReadonlyMap<string, st
   // Ignoring any of these would leave an operator believing in protection that is not there.
   const unsupported = {
     distribution: config.distribution !== "none",
-    "drill.schedule": config.drill.schedule !== "off",
 
     "kubernetes.snapshotRecords": config.kubernetes.snapshotRecords,
   };

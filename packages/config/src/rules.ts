@@ -22,7 +22,7 @@ export function retentionRules(
 }
 
 /** Undefined when that schedule is off. */
-export function scheduleOf(config: Config, section: "snapshot" | "maintenance"): Schedule | undefined {
+export function scheduleOf(config: Config, section: "snapshot" | "maintenance" | "drill"): Schedule | undefined {
   const { schedule } = config[section];
   return schedule === "off" ? undefined : parseSchedule(schedule, config.snapshot.timezone);
 }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Failure } from "./errors.ts";
 import { Observation } from "./health.ts";
 import { MaintenanceReport } from "./maintenance.ts";
-import { Manifest, SidecarKind } from "./metadata.ts";
+import { Manifest, Proof } from "./metadata.ts";
 import { NodeName, SnapshotName } from "./names.ts";
 import { Count, iso, Timestamp, Version1 } from "./parsing.ts";
 
@@ -21,8 +21,9 @@ export const Copy = z.object({
   pinned: z.boolean(),
   tombstoned: z.boolean(),
   lineageEndedAt: Timestamp.nullable(),
+  proof: Proof.pick({ at: true, result: true }).optional(),
   /** The ETag of each sidecar as last read, so that unchanged ones are not fetched again. */
-  etags: z.partialRecord(SidecarKind, z.string()).optional(),
+  etags: z.record(z.string(), z.string()).optional(),
 });
 export type Copy = z.infer<typeof Copy>;
 

@@ -4,9 +4,10 @@ import { Alarm, MemberVerdict, StatusOutput } from "./health.ts";
 import { DefragResult, Trigger } from "./maintenance.ts";
 import { Actor, Manifest } from "./metadata.ts";
 import { ClusterName, NodeName, SnapshotName } from "./names.ts";
-import { Count, parseDocument } from "./parsing.ts";
+import { Count, parseDocument, Timestamp } from "./parsing.ts";
 
 const stored = { snapshot: SnapshotName, location: z.string(), manifest: Manifest };
+const drilled = { snapshot: z.string(), location: z.string() };
 const uploadFailure = { snapshot: SnapshotName, ...Failure.shape, attempts: Count };
 
 /** Each event type's `data`, besides `cluster` and `node`. */
@@ -23,6 +24,9 @@ export const EVENT_DATA = {
     neverUploaded: z.boolean().optional(),
   }),
   "snapshot.missing": z.object({ snapshot: SnapshotName, location: z.string(), reason: z.string() }),
+  "snapshot.verified": z.object({ ...drilled, revision: Count, keys: Count, provenAt: Timestamp }),
+  "snapshot.damaged": z.object({ ...drilled, ...Failure.shape }),
+  "drill.skipped": z.object({ ...drilled, ...Failure.shape }),
   "upload.failed": z.object({ ...uploadFailure, retryable: z.boolean() }),
   "upload.abandoned": z.object(uploadFailure),
   "maintenance.started": z.object({

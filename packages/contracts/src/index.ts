@@ -11,3 +11,4 @@ export * from "./parsing.ts";
 export * from "./probes.ts";
 export * from "./requests.ts";
 export * from "./units.ts";
+export * from "./recovery.ts";

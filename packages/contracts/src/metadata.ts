@@ -53,7 +53,23 @@ export type Tombstone = z.infer<typeof Tombstone>;
 export const LineageEnd = z.object({ version: Version1, snapshot: SnapshotName, endedAt: Timestamp });
 export type LineageEnd = z.infer<typeof LineageEnd>;
 
-export const SidecarKind = z.enum(["manifest", "pin", "tombstone", "lineage"]);
+/** The result of the last drill of one copy. A drill that could not run leaves none. */
+export const Proof = z.object({
+  version: Version1,
+  snapshot: z.string(),
+  cluster: ClusterName,
+  at: Timestamp,
+  by: Actor,
+  /** The slot of `drill.schedule` that it served. */
+  slot: Timestamp.optional(),
+  result: z.enum(["passed", "damaged"]),
+  revision: Count.optional(),
+  keys: Count.optional(),
+  message: z.string().optional(),
+});
+export type Proof = z.infer<typeof Proof>;
+
+export const SidecarKind = z.enum(["manifest", "pin", "tombstone", "lineage", "proof"]);
 export type SidecarKind = z.infer<typeof SidecarKind>;
 
 export const sidecarName = (snapshot: string, kind: SidecarKind) => `${snapshot}.${kind}.json`;

@@ -54,9 +54,15 @@ export const snapshotName = (
 
 /** The time in a snapshot's name, or undefined for a name that is not a snapshot's. */
 export function secondsInName(name: string): number | undefined {
-  const seconds = /.-(\d{9,11})(?:\.zst|\.zip)?(?:\.age)?$/.exec(name)?.[1];
+  const seconds = /.-(\d{9,11})(?:\.zst|\.zip|\.gz|\.zlib)?(?:\.age)?$/.exec(name)?.[1];
   return seconds && SnapshotName.safeParse(name).success ? Number(seconds) : undefined;
 }
+
+/** Ours, k3s's, Gardener's full snapshots, and the usual endings of etcdctl's and talos-backup's files. */
+export const looksLikeSnapshot = (name: string) =>
+  secondsInName(name) === undefined
+    ? /\.(db|snap)(\.(zst|zip|gz))?(\.age)?$/.test(name) && SnapshotName.safeParse(name).success
+    : !/^Incr-\d{8}/.test(name);
 
 /** The names of one cluster's streams, buckets and subjects. */
 export function busNames(cluster: string) {

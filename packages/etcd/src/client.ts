@@ -1,14 +1,14 @@
 import type { Config } from "@etcdward/config";
-import { type EtcdMember, formatDuration, messageOf, OperatorError } from "@etcdward/contracts";
+import { type Alarm, type EtcdMember, formatDuration, messageOf, OperatorError } from "@etcdward/contracts";
 import { Scope } from "@etcdward/runtime";
 import { Channel, FRAME_HEADER_BYTES, GrpcError, type Receiver } from "./channel.ts";
 import { diagnose } from "./diagnosis.ts";
 import {
+  ALARMS,
   DEACTIVATE,
   decodeResponse,
   encodeRequest,
   type Method,
-  NOSPACE,
   pathOf,
   type Responses,
   toDecimalId,
@@ -109,9 +109,36 @@ export class EtcdClient implements Disposable {
     );
   }
 
-  async disarmNoSpace(memberId: string, signal: AbortSignal) {
-    const request = { action: DEACTIVATE, alarm: NOSPACE, memberID: toDecimalId(memberId) };
-    await this.#unary("Alarm", request, "clear the NOSPACE alarm of", signal, CALL_TIMEOUT_MS);
+  async disarm({ alarm, memberId }: Alarm, signal: AbortSignal) {
+    const request = { action: DEACTIVATE, alarm: ALARMS[alarm], memberID: toDecimalId(memberId) };
+    await this.#unary("Alarm", request, `clear the ${alarm} alarm of`, signal, CALL_TIMEOUT_MS);
+  }
+
+  /** Counts all keys at a revision, where 0 is the present. Its cost grows with the database, so it is for a scratch etcd only. */
+  async countKeys(revision: number, signal: AbortSignal) {
+    const everything = Buffer.from([0]);
+    const { header, count } = await this.#unary(
+      "Range",
+      { key: everything, range_end: everything, revision, count_only: true },
+      "count the keys of",
+      signal,
+    );
+    return { revision: Number(header.revision), keys: Number(count) };
+  }
+
+  /** For a scratch etcd only. Returns the new revision. */
+  async put(key: string, value: string, signal: AbortSignal) {
+    return Number(
+      (
+        await this.#unary(
+          "Put",
+          { key: Buffer.from(key), value: Buffer.from(value) },
+          "write to",
+          signal,
+          CALL_TIMEOUT_MS,
+        )
+      ).header.revision,
+    );
   }
 
   /** Streams the database and its trailer. It fails when nothing moves for `etcd.idleTimeout`, whoever is slow. */

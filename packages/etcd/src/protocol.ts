@@ -22,8 +22,16 @@ export const MESSAGES: Record<string, Record<string, [number, string]>> = {
     // From etcd 3.6.
     dbSizeQuota: [12, "int64"],
   },
-  RangeRequest: { key: [1, "bytes"], serializable: [7, "bool"], count_only: [9, "bool"] },
-  RangeResponse: { header: [1, "ResponseHeader"] },
+  RangeRequest: {
+    key: [1, "bytes"],
+    range_end: [2, "bytes"],
+    revision: [4, "int64"],
+    serializable: [7, "bool"],
+    count_only: [9, "bool"],
+  },
+  RangeResponse: { header: [1, "ResponseHeader"], count: [4, "int64"] },
+  PutRequest: { key: [1, "bytes"], value: [2, "bytes"] },
+  PutResponse: { header: [1, "ResponseHeader"] },
   MemberListRequest: {},
   MemberListResponse: { members: [2, "Member[]"] },
   Member: { ID: [1, "uint64"], name: [2, "string"], clientURLs: [4, "string[]"], isLearner: [5, "bool"] },
@@ -70,7 +78,8 @@ export interface Responses {
     raftIndex: string;
     dbSizeQuota: string;
   };
-  Range: { header: Header };
+  Range: { header: Header; count: string };
+  Put: { header: Header };
   Authenticate: { token: string };
   MemberList: { members: { ID: string; name: string; clientURLs: string[]; isLearner: boolean }[] };
   Defragment: object;
@@ -88,6 +97,7 @@ const PATHS: Record<Method | "Snapshot", string> = {
   Alarm: "Maintenance/Alarm",
   MemberList: "Cluster/MemberList",
   Range: "KV/Range",
+  Put: "KV/Put",
   Compaction: "KV/Compact",
   Authenticate: "Auth/Authenticate",
 };
@@ -96,7 +106,7 @@ export const pathOf = (method: Method | "Snapshot") => `/etcdserverpb.${PATHS[me
 
 /** Numbers, because a misspelt name encodes as 0, which turns a disarm into a successful listing. */
 export const DEACTIVATE = 2;
-export const NOSPACE = 1;
+export const ALARMS: Record<string, number> = { NOSPACE: 1, CORRUPT: 2 };
 
 export function encodeRequest(method: Method, request: object): Uint8Array {
   const type = root.lookupType(`${method}Request`);

@@ -133,7 +133,7 @@ async function liftAlarm(
   if (!hasOwnNoSpace(after)) return {};
   try {
     requireNoCorruption(after);
-    await etcd.disarmNoSpace(after.memberId, NEVER);
+    await etcd.disarm({ alarm: "NOSPACE", memberId: after.memberId }, NEVER);
     return { alarmCleared: true };
   } catch (error) {
     return { alarmCleared: false, ...toFailure(error) };

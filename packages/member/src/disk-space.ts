@@ -10,7 +10,7 @@ export async function requireSpace(folder: string, purpose: string, workBytes: n
     `not enough disk space in ${folder}: ${purpose} needs ${needed} bytes (${formatSize(workBytes)} and a reserve of ${formatSize(reserveBytes)}), and ${formatSize(free)} is free`,
     {
       reason: "DiskFull",
-      remedy: `Free ${formatSize(needed - free)} there. Lowering retention.local keeps fewer snapshots on disk, and snapshot.diskReserve sets the reserve.`,
+      remedy: `Free ${formatSize(needed - free)} there.${reserveBytes > 0 ? " Lowering retention.local keeps fewer snapshots on disk, and snapshot.diskReserve sets the reserve." : ""}`,
     },
   );
 }

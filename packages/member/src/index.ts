@@ -10,3 +10,4 @@ export { saveSnapshot, takeOnce } from "./save.ts";
 export { sweepDisk } from "./sweep.ts";
 export { requireDefragSpace } from "./defrag-checks.ts";
 export { conclude, defragment, memberIdle } from "./defrag.ts";
+export { canRename } from "./staging.ts";

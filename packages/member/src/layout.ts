@@ -12,6 +12,7 @@ export function layoutOf({ stateDir, snapshot }: Config) {
     outbox: within("outbox"),
     openUploads: within("open-uploads"),
     temporary: within("tmp"),
+    work: within("work"),
     lastName: within("last-name.json"),
     schedule: within("schedule.json"),
     identity: within("identity.json"),

@@ -10,6 +10,7 @@ import {
   Manifest,
   Pin,
   plainCopy,
+  Proof,
   secondsInName,
   type SidecarKind,
   sidecarName,
@@ -67,8 +68,10 @@ export class Shelf {
       storedAt: iso(file.mtimeMs),
       manifest,
     };
+    const proof = await ifReadable(readDocument(this.sidecarPath(name, "proof"), Proof));
     return {
       ...plainCopy(facts),
+      ...(proof && { proof: { at: proof.at, result: proof.result } }),
       pinned,
       lineageEndedAt: lineage === "unreadable" ? unreadableLineageEnd(facts) : (lineage?.endedAt ?? null),
     };
@@ -99,7 +102,7 @@ export class Shelf {
 
   /** Removes what is stored about a snapshot whose file is gone. Its tombstone stays. */
   async forget(name: string) {
-    const sidecars = (["pin", "lineage", "manifest"] as const).map((kind) => this.sidecarPath(name, kind));
+    const sidecars = (["pin", "lineage", "proof", "manifest"] as const).map((kind) => this.sidecarPath(name, kind));
     for (const path of [this.#deliveryPath(name), this.#layout.locks.upload(name), ...sidecars])
       await rm(path, { force: true });
   }

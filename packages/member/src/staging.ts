@@ -15,7 +15,7 @@ export function stagingFolders({ temporary, snapshots }: Layout): string[] {
 }
 
 /** Equal device numbers prove nothing between bind mounts. Linux checks the mounts before it looks for the file. */
-async function canRename(from: string, to: string): Promise<boolean> {
+export async function canRename(from: string, to: string): Promise<boolean> {
   if ((await stat(from)).dev !== (await stat(to)).dev) return false;
   return rename(join(from, ".absent"), join(to, ".absent")).then(
     () => true,

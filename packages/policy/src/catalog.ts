@@ -53,9 +53,17 @@ export function buildCatalog(
         origin: manifest ? "etcdward" : "unknown",
         encrypted: manifest?.encrypted ?? (first.name.endsWith(".age") || null),
         // A node's own disk shares its wrong clock, so the bucket's word on the date decides.
-        sound: manifest ? flaws.includes(undefined) && !flaws.includes("FutureDated") : null,
+        sound: manifest
+          ? flaws.includes(undefined) && !flaws.includes("FutureDated")
+          : all.every(({ proof }) => proof?.result === "damaged")
+            ? false
+            : null,
         pinned: all.some(({ pinned }) => pinned),
-        provenAt: null,
+        provenAt:
+          all
+            .flatMap(({ proof }) => (proof?.result === "passed" ? proof.at : []))
+            .sort()
+            .at(-1) ?? null,
         copies: all.map((copy) => ({
           location: copy.location,
           state: isReachable(copy) ? "available" : "unreachable",

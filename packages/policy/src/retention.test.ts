@@ -47,6 +47,16 @@ const [GONE, COUNT] = ["BeyondRetention", "WithinCount"];
 test.each([
   { when: "there are more points than keep", history: days(3, 2, 1), want: [GONE, COUNT, COUNT] },
   { when: "keep is all", history: days(3, 2, 1), rules: { keep: "all" }, want: ["KeepAll", "KeepAll", "KeepAll"] },
+  {
+    when: "only old ones are proven",
+    history: days(...[4, 3].map((ago) => ({ ago, extra: { proof: { result: "passed" } } })), 2, 1),
+    want: [GONE, "NewestProven", COUNT, COUNT],
+  },
+  {
+    when: "a drill found the newest damaged",
+    history: days(3, 2, { ago: 1, extra: { proof: { result: "damaged" } } }),
+    want: [COUNT, COUNT, "WithinUnsoundCount"],
+  },
   { when: "one is pinned", history: days({ ago: 3, extra: { pinned: true } }, 2, 1), want: ["Pinned", COUNT, COUNT] },
   {
     when: "an old one was only just stored",

@@ -25,6 +25,7 @@ export type KeepReason =
   | "FormerLineage"
   | "NewestOfLineage"
   | "WithinUnsoundCount"
+  | "NewestProven"
   | "WithinGrace"
   | "ClockSetBack";
 export type DeleteReason = "BeyondRetention" | "LineageExpired" | "BeyondUnsoundCount";
@@ -184,6 +185,10 @@ export function planRetention(
   const lineages = findLineages(ours, nowMs);
   const verdicts = keep === "all" ? undefined : judgeSeries(ours, lineages, { ...rules, keep }, nowMs);
 
+  const [proven] = toPoints(
+    ours.filter(({ manifest, proof }) => manifest.series === rules.series && proof?.result === "passed"),
+  );
+
   const verdictOf = (copy: Copy): Verdict => {
     const kept = (reason: KeepReason): Verdict => ({ action: "keep", reason });
     if (!copy.manifest) return kept("NoManifest");
@@ -193,6 +198,7 @@ export function planRetention(
     // Stored later than now: the clock is in doubt, and with it this copy's soundness and lineage.
     if (Date.parse(copy.storedAt) > nowMs + CLOCK_TOLERANCE_MS) return kept("ClockSetBack");
     const verdict = verdicts?.get(copy) ?? kept("KeepAll");
+    if (verdict.action === "delete" && copy.manifest.restorePoint === proven?.id) return kept("NewestProven");
     return verdict.action === "delete" && Math.max(0, ageOf(copy)) < rules.graceMs ? kept("WithinGrace") : verdict;
   };
   const fates = copies

@@ -12,10 +12,10 @@ export type Flaw = "Damaged" | "NoQuorum" | "Corrupt" | "FutureDated";
 
 /** Why a copy is not one to rely on, or undefined if it is sound. */
 export function flawOf(
-  { manifest, size, storedAt }: Pick<Described, "manifest" | "size" | "storedAt">,
+  { manifest, size, storedAt, proof }: Pick<Described, "manifest" | "size" | "storedAt" | "proof">,
   nowMs: number,
 ): Flaw | undefined {
-  if (size !== manifest.size) return "Damaged";
+  if (size !== manifest.size || proof?.result === "damaged") return "Damaged";
   if (manifest.etcd.alarms.includes("CORRUPT")) return "Corrupt";
   if (!manifest.etcd.quorum) return "NoQuorum";
   // Also against the time of storing, so that a wrong date does not become right when it arrives.

@@ -143,6 +143,29 @@ export class Bucket implements Disposable {
     );
   }
 
+  /** Reads the rest of exactly this version of an object, from an offset. */
+  readFrom(
+    { key, etag, size }: ObjectInfo,
+    offset: number,
+    take: (chunk: Buffer) => Promise<void>,
+    signal: AbortSignal,
+  ) {
+    return this.#send(`download ${key}`, "s3:GetObject", signal, async (s3) => {
+      const { Body, ContentRange } = await s3.get({
+        ...this.#at(key),
+        ...(offset > 0 && { Range: `bytes=${offset}-` }),
+        ...(etag && { IfMatch: etag }),
+      });
+      // A store that ignores ranges sends it all again.
+      let at = ContentRange ? Number(/\d+/.exec(ContentRange)?.[0]) : 0;
+      for await (const chunk of Body as AsyncIterable<Buffer>) {
+        if (at + chunk.length > offset) await take(chunk.subarray(Math.max(0, offset - at)));
+        at += chunk.length;
+      }
+      if (at < size) throw new Error("the answer ended early");
+    });
+  }
+
   /** Runs a write that must not replace an object. False if there is one already. */
   async #ifAbsent(write: (IfNoneMatch: "*" | undefined) => Promise<unknown>): Promise<boolean> {
     const conditional = !this.#lacksConditionalWrites;

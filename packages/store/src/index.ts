@@ -6,3 +6,4 @@ export { uploadSnapshot } from "./upload.ts";
 export { changeSnapshots, type Places } from "./changes.ts";
 export { tryPermissions } from "./permissions.ts";
 export { expireSidecars, pruneBucket } from "./pruning.ts";
+export { downloadObject } from "./download.ts";

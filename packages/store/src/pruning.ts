@@ -62,7 +62,7 @@ export async function pruneBucket(
 }
 
 /**
- * Removes this cluster's metadata once it has served its time: tombstones after `historyMs`, and the sidecars of
+ * Removes this cluster's metadata once it has served its time: tombstones and proofs after `historyMs`, and the sidecars of
  * snapshots that are gone or never came. Whatever cannot be read, or is another cluster's, stays.
  */
 export async function expireSidecars(
@@ -89,12 +89,21 @@ export async function expireSidecars(
     // Another ETag means that it was written again since the listing, and is not old at all.
     if (!owner || owner.etag !== listed[kind]?.etag || !isOwnedBy(cluster, kind, owner.text)) return;
     if (orphaned && !(await folder.lookUp(name, signal))) {
-      for (const other of ["pin", "lineage", "manifest"] as const)
+      for (const other of ["pin", "lineage", "proof", "manifest"] as const)
         if (listed[other]) await folder.deleteSidecar(name, other, signal);
     }
     if (expired) await folder.deleteSidecar(name, "tombstone", signal);
   };
   await pMap(stale, expire, { concurrency: DELETIONS_AT_ONCE, signal });
+  // A finding of damage stays for as long as its snapshot does.
+  for (const { name, manifest, proof } of survey.copies.values()) {
+    if (
+      manifest?.cluster === cluster &&
+      proof?.result === "passed" &&
+      isOlder(survey.sidecars.get(name)?.proof, historyMs)
+    )
+      await folder.deleteSidecar(name, "proof", signal);
+  }
 }
 
 function isOwnedBy(cluster: string, kind: "tombstone" | "manifest", text: string): boolean {

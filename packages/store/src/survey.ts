@@ -3,12 +3,13 @@ import {
   hasReason,
   iso,
   LineageEnd,
+  looksLikeSnapshot,
   Manifest,
   type OperatorError,
   parseDocument,
   parseSidecarName,
   plainCopy,
-  secondsInName,
+  Proof,
   type SidecarKind,
   SnapshotName,
   toOperatorError,
@@ -103,7 +104,7 @@ async function describeListing(
     const before = known(name);
     if (before && isUnchanged(before, object, listed) && before.location === folder.locationOf(name))
       survey.copies.set(name, before);
-    else if (secondsInName(name) !== undefined || (listed.manifest && SnapshotName.safeParse(name).success))
+    else if (looksLikeSnapshot(name) || (listed.manifest && SnapshotName.safeParse(name).success))
       changed.push({ name, object, before });
   }
   const describe = async ({ name, object, before }: (typeof changed)[number]) => {
@@ -134,9 +135,10 @@ const isUnchanged = ({ size, storedAt, tombstoned, etags }: Copy, object: Object
   Date.parse(storedAt) === object.storedAtMs &&
   !tombstoned &&
   !listed.tombstone &&
-  etags.manifest === listed.manifest?.etag &&
-  etags.pin === listed.pin?.etag &&
-  etags.lineage === listed.lineage?.etag;
+  etags["manifest"] === listed.manifest?.etag &&
+  etags["pin"] === listed.pin?.etag &&
+  etags["proof"] === listed.proof?.etag &&
+  etags["lineage"] === listed.lineage?.etag;
 
 const bareCopy = (folder: Folder, name: string, { size, storedAtMs }: ObjectInfo) =>
   plainCopy({ name, holder: null, location: folder.locationOf(name), size, storedAt: iso(storedAtMs), manifest: null });
@@ -200,6 +202,10 @@ async function readCopy(
   else if (lineageText !== null)
     copy.lineageEndedAt =
       parseOrNull(() => parseDocument(LineageEnd, lineageText, name).endedAt) ?? unreadableLineageEnd(copy);
+  const proofText = await reread("proof", before?.proof !== undefined);
+  const proof =
+    proofText === undefined ? before?.proof : parseOrNull(() => parseDocument(Proof, proofText ?? "", name));
+  copy.proof = proof ? { at: proof.at, result: proof.result } : undefined;
   if (!allRead) delete copy.etags;
   return copy;
 }

@@ -1,4 +1,4 @@
-import { type CopyResult, hasReason, secondsInName, toFailure } from "@etcdward/contracts";
+import { type CopyResult, hasReason, looksLikeSnapshot, toFailure } from "@etcdward/contracts";
 import type { Folder } from "./folder.ts";
 
 export type Verdict = Omit<CopyResult, "snapshot" | "location">;
@@ -20,4 +20,4 @@ export async function reportOn(
 
 /** Other files may share the folder, and a mistyped name must not touch one. */
 export const isSnapshot = async (folder: Folder, name: string, signal: AbortSignal) =>
-  secondsInName(name) !== undefined || (await folder.readSidecar(name, "manifest", signal)) !== undefined;
+  looksLikeSnapshot(name) || (await folder.readSidecar(name, "manifest", signal)) !== undefined;

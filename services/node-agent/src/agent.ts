@@ -5,6 +5,7 @@ import { Bell, lock, makeFolder, Scope, together } from "@etcdward/runtime";
 import { answerProbe, type Service, type ServiceContext } from "@etcdward/service";
 import { Folder } from "@etcdward/store";
 import { attendBus } from "./bus-session.ts";
+import { Drills } from "./drills.ts";
 import { keepHouse } from "./housekeeping.ts";
 import { Maintainer } from "./maintainer.ts";
 import { MemberProbes } from "./member-probes.ts";
@@ -75,6 +76,7 @@ export function createAgent({ config, log, metrics, http }: ServiceContext): Ser
         (signal) => scheduler.run(signal),
         (signal) => uploader.run(signal),
         (signal) => watcher.run(signal),
+        (signal) => new Drills(member, link && (() => link.bus)).run(signal),
         (signal) => maintainer.run(signal),
         (signal) => keepHouse(member, taken, signal),
       ];

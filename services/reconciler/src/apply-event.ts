@@ -29,7 +29,7 @@ function check({ folder }: Term, event: CloudEvent, happening: Happening | undef
 }
 
 /** An event only gets a record in early. Storage confirms or removes it, and only storage decides a deletion. */
-async function apply({ inventory, tombstones, diskVersions }: Term, node: string | null, happening: Happening) {
+async function apply({ inventory, folder, tombstones, diskVersions }: Term, node: string | null, happening: Happening) {
   if (happening.type === "snapshot.saved" || happening.type === "snapshot.uploaded") {
     const { snapshot: name, location, manifest } = happening.data;
     const holder = happening.type === "snapshot.saved" ? node : null;
@@ -39,6 +39,15 @@ async function apply({ inventory, tombstones, diskVersions }: Term, node: string
     );
     // A holder that no agent speaks for is found out by the reports of all the others.
     if (holder && !diskVersions.delete(holder)) diskVersions.clear();
+  } else if (happening.type === "snapshot.verified" || happening.type === "snapshot.damaged") {
+    const { snapshot: name, location } = happening.data;
+    const proof =
+      happening.type === "snapshot.verified"
+        ? ({ at: happening.data.provenAt, result: "passed" } as const)
+        : ({ at: iso(inventory.nowMs()), result: "damaged" } as const);
+    // Without its ETags, the next pass reads the stored proof before retention relies on it.
+    if (location === folder?.locationOf(name))
+      await inventory.amend({ name, holder: null }, { proof, etags: undefined });
   } else if (happening.type === "snapshot.deleted" && node && happening.data.location.startsWith("file:")) {
     await inventory.drop({ name: happening.data.snapshot, holder: node });
     diskVersions.delete(node);

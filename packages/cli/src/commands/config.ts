@@ -10,7 +10,7 @@ const RUNS_SHOWN = 3;
 export async function run({ loaded, terminal }: Invocation) {
   checkSecrets(loaded);
   const nextRuns = Object.fromEntries(
-    (["snapshot", "maintenance"] as const).map((section) => {
+    (["snapshot", "maintenance", "drill"] as const).map((section) => {
       const schedule = scheduleOf(loaded.config, section);
       return [`${section}.schedule`, schedule ? nextSlots(schedule, Date.now(), RUNS_SHOWN).map(iso) : []];
     }),

@@ -72,8 +72,16 @@ const copiesCell = ({ copies }: ListedSnapshot) =>
     )
     .join(", ");
 
-const notesCell = ({ pinned, sound, origin }: ListedSnapshot) =>
-  [pinned && "pinned", sound === false && "unsound", origin === "unknown" && "no manifest"].filter(Boolean).join(", ");
+const notesCell = ({ pinned, sound, origin, provenAt, encrypted }: ListedSnapshot) =>
+  [
+    pinned && "pinned",
+    provenAt && "proven",
+    encrypted && "encrypted",
+    sound === false && "unsound",
+    origin === "unknown" && "no manifest",
+  ]
+    .filter(Boolean)
+    .join(", ");
 
 export async function run(invocation: Invocation<{ latest?: boolean }>) {
   const { args, terminal } = invocation;

@@ -1,0 +1,70 @@
+import type { SnapshotReport } from "@etcdward/contracts";
+import type { Membership } from "@etcdward/recovery";
+
+const DEFAULT_PEER_URL = "http://localhost:2380";
+
+/** Names from a bucket end up in a line that someone pastes into a shell. */
+const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** The members of an --initial-cluster, each with its peer URLs. */
+export function membersOf(initialCluster = ""): Map<string, string> {
+  const pairs = initialCluster.split(",").flatMap((pair) => (pair.includes("=") ? [pair.trim().split(/=(.*)/s)] : []));
+  return new Map(
+    [...Map.groupBy(pairs, ([name = ""]) => name)].map(([name, urls]) => [name, urls.map(([, url]) => url).join(",")]),
+  );
+}
+
+/** What to do after a restore, with the commands filled in. */
+export function nextSteps(report: SnapshotReport, dataDir: string, membership: Membership, bumpFlag: string): string[] {
+  const {
+    name = "default",
+    initialCluster,
+    initialClusterToken,
+    initialAdvertisePeerUrls: peerUrls = DEFAULT_PEER_URL,
+  } = membership;
+  const restoreOn = (member: string, urls: string, cluster: string) =>
+    [
+      "etcdward restore",
+      quoted(report.location),
+      "--data-dir",
+      quoted(dataDir),
+      "--name",
+      quoted(member),
+      "--initial-cluster",
+      quoted(cluster),
+      "--initial-advertise-peer-urls",
+      quoted(urls),
+      initialClusterToken && `--initial-cluster-token ${quoted(initialClusterToken)}`,
+      bumpFlag,
+    ]
+      .filter(Boolean)
+      .join(" ");
+  const others = [...membersOf(initialCluster)].filter(([member]) => member !== name);
+  const quota = /--quota-backend-bytes=\d+/.exec(report.warnings.map(({ remedy }) => remedy).join())?.[0];
+  const start = [
+    "etcd --name",
+    quoted(name),
+    "--data-dir",
+    quoted(dataDir),
+    "--listen-peer-urls",
+    quoted(peerUrls),
+    quota,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  const example = [1, 2, 3].map((n) => `NAME${n}=https://ADDRESS${n}:2380`).join(",");
+  return [
+    `Make sure that every old member is stopped${report.kubernetes ? ", and every kube-apiserver" : ""}.`,
+    ...others.map(
+      ([member, urls]) => `On ${member}, restore this same snapshot:\n${restoreOn(member, urls, initialCluster ?? "")}`,
+    ),
+    `Start ${others.length > 0 ? "every member" : "etcd"} on its new data directory, with its usual client and TLS flags. Here:\n${start}`,
+    ...(report.alarms.length > 0 ? ["Clear the alarm that came with the snapshot:\netcdctl alarm disarm"] : []),
+    `Check it${report.kubernetes ? ", then start kube-apiserver, and restart the controller manager, the scheduler and the kubelets" : ""}:\netcdward status --direct`,
+    ...(others.length > 0
+      ? []
+      : [
+          `That is a cluster of one member. For three, add the others with \`etcdctl member add\`; or instead restore this same snapshot on each, under its own name and address:\n${restoreOn("NAME1", "https://ADDRESS1:2380", example)}`,
+        ]),
+  ];
+}

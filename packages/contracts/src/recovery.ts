@@ -1,0 +1,47 @@
+// What `inspect`, `verify`, `fetch` and `restore` print.
+import * as z from "zod";
+import { Failure } from "./errors.ts";
+import { Alarm } from "./health.ts";
+import { Count, HexId, Timestamp } from "./parsing.ts";
+
+const Opened = z.object({
+  name: z.string(),
+  location: z.string(),
+  ok: z.literal(true),
+  /** The wrappers around etcd's stream, outermost first. */
+  formats: z.array(z.string()),
+  /** etcd's own trailer. */
+  sha256: z.string(),
+  revision: Count,
+  compactedRevision: Count,
+  /** Live keys. */
+  keys: Count,
+  liveBytes: Count,
+  dbSize: Count,
+  dbSizeInUse: Count,
+  clusterVersion: z.string().nullable(),
+  authEnabled: z.boolean(),
+  kubernetes: z.boolean(),
+  members: z.array(z.object({ id: HexId, name: z.string(), peerUrls: z.array(z.string()), learner: z.boolean() })),
+  alarms: z.array(Alarm),
+  prefixes: z.array(z.object({ prefix: z.string(), keys: Count, bytes: Count })),
+  warnings: z.array(Failure),
+});
+export type SnapshotReport = z.infer<typeof Opened>;
+
+export const VerifyOutput = z.discriminatedUnion("ok", [
+  Opened.extend({ provenAt: Timestamp.optional() }),
+  z.object({ name: z.string(), location: z.string(), ok: z.literal(false), error: Failure }),
+]);
+export type VerifyOutput = z.infer<typeof VerifyOutput>;
+
+export const FetchOutput = Opened.extend({ file: z.string(), dryRun: z.boolean() });
+
+export const RestoreOutput = Opened.extend({
+  dataDir: z.string(),
+  /** How far the revision was raised; 0 if it was not. */
+  revisionBump: Count,
+  nextSteps: z.array(z.string()),
+  dryRun: z.boolean(),
+});
+export type RestoreOutput = z.infer<typeof RestoreOutput>;
