@@ -20,6 +20,20 @@ const write = (decoder: Decoder, chunk: Buffer) =>
     else decoder.on("close", done).write(chunk, done);
   });
 
+/**
+ * A decoder takes a new buffer whenever it has filled one. Left to the collector, they cost a full collection
+ * every 20 MiB or so; detaching frees each as soon as the consumer is done with it.
+ */
+async function* freeingBehind(output: Chunks): Chunks {
+  const recent: Buffer[] = [];
+  for await (const chunk of output) {
+    const old = recent.push(chunk) > 3 ? recent.shift() : undefined;
+    const endsItsBuffer = old?.buffer.byteLength === CHUNK_BYTES && old.byteOffset + old.length === CHUNK_BYTES;
+    if (endsItsBuffer && old.buffer instanceof ArrayBuffer) old.buffer.transfer(0);
+    yield chunk;
+  }
+}
+
 /** Runs one of Node's decoders, and refuses what they let pass in silence: bytes after the end of the data. */
 export async function* decompress(format: string, decoder: Decoder, input: Chunks): Chunks {
   let fedBytes = 0;
@@ -38,7 +52,7 @@ export async function* decompress(format: string, decoder: Decoder, input: Chunk
     decoder.destroy();
   });
   try {
-    yield* decoder;
+    yield* freeingBehind(decoder);
   } catch (error) {
     if (inputFailed) await feeding;
     if (codeOf(error) === "Z_BUF_ERROR") throw cutShort(format);
