@@ -1,6 +1,15 @@
 import { StatusOutput } from "@etcdward/contracts";
 import { describe, expect, test } from "vitest";
-import { addLearner, identify, STALL, startWatchedSystem, until, VERSIONS } from "../harness/index.ts";
+import {
+  addLearner,
+  identify,
+  STALL,
+  startEtcd,
+  startSystem,
+  startWatchedSystem,
+  until,
+  VERSIONS,
+} from "../harness/index.ts";
 import { testWorld } from "../harness/vitest.ts";
 
 const READY = { "cp-1": "Ready", "cp-2": "Ready", "cp-3": "Ready" };
@@ -112,5 +121,20 @@ test("Honest: a silent agent or bus reads unknown, and a member that blocks as i
     code: 0,
     quorum: true,
     warnings: [{ reason: "BusUnreachable" }],
+  });
+});
+
+test("an agent that etcd 3.4 refuses, or that has never reached its member, blames no node and hangs no defrag", async () => {
+  const world = testWorld();
+  const [member] = await startEtcd(world, { binary: "etcd-3.4" });
+  for (const command of ["user add root:word", "role add root", "user grant-role root root", "auth enable"])
+    await member.ctl(...command.split(" "));
+  const { operator } = await startSystem(world, { etcd: [member] });
+  expect((await operator.run("status")).members).toMatchObject([
+    { ready: null, reason: "CannotObserve", atFault: false },
+  ]);
+  expect(await operator.run("defrag", "--force")).toMatchObject({
+    code: 3,
+    results: [{ outcome: "deferred", reason: "CannotObserve" }],
   });
 });

@@ -103,7 +103,8 @@ export async function defragOverBus(
   const show = (node: string, phase: string) => bars.update(node, { phase, doneBytes: 0, totalBytes: 0 });
   /** Takes in the answers so far, and returns what holds up the rest, if anything does. */
   const look = async (): Promise<Failure | null> => {
-    const { agents } = await client.readRoster(bus);
+    const roster = await client.readRoster(bus);
+    const { agents } = roster;
     const waiting = agents.filter(({ node }) => open().includes(node));
     for (const { node, maintenance } of waiting) {
       results.set(node, maintenance.answers.find(({ wishId }) => wishId === wish.id)?.result);
@@ -115,6 +116,11 @@ export async function defragOverBus(
     }
     if (agents.some(({ fresh, maintenance }) => fresh && ["busy", "defragmenting"].includes(maintenance.phase)))
       return null;
+    // No turn is ever granted to a node that is not known as a member, so the reconciler has nothing to say of it.
+    const verdicts = client.judgeRoster(bus, roster).members.filter(({ node }) => open().includes(node));
+    const [stranger] = verdicts.every(({ id }) => id === null) ? verdicts : [];
+    if (stranger && stranger.reason !== "Stale")
+      return { reason: stranger.reason, message: stranger.message, remedy: stranger.remedy ?? "" };
     const silent = { reason: "NoAnswer", message: "its agent has gone silent", remedy: "Start that agent." };
     if (!(await client.readLease(bus)).holder)
       return { ...client.NO_RECONCILER, message: "no reconciler is running to grant turns" };

@@ -17,6 +17,8 @@ export type Alarm = z.infer<typeof Alarm>;
 /** Who the member was when it last answered. The agent keeps it on disk, since a removed member just exits. */
 export const Identity = z.object({
   version: Version1,
+  /** Where it answered. */
+  endpoint: z.string(),
   clusterId: HexId,
   memberId: HexId,
   learner: z.boolean(),
@@ -30,11 +32,13 @@ export type Identity = z.infer<typeof Identity>;
 export const Observation = z.object({
   /**
    * `busy`: it lists its members but gives no status, as during a defragmentation. `silent`: connected, no answer.
-   * `denied`: the agent's certificate or password is at fault.
+   * `denied`: the agent's own settings are at fault.
    */
   contact: z.enum(["answered", "busy", "silent", "refused", "denied"]),
   failure: Failure.optional(),
   identity: Identity.nullable(),
+  /** The member has answered at the present endpoint, so silence there is not a mistyped setting. */
+  reachedBefore: z.boolean(),
   /** Null when there is no way to tell. */
   live: z.boolean().nullable(),
   /** It served a linearizable read, and so its member list is the quorum's. */

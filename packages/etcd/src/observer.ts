@@ -1,5 +1,5 @@
 import type { Config } from "@etcdward/config";
-import { hasReason, type Identity, type Observation, toFailure } from "@etcdward/contracts";
+import { hasReason, type Identity, type Observation, type OperatorError, toFailure } from "@etcdward/contracts";
 import { EtcdClient, type MemberStatus } from "./client.ts";
 import { HttpSide } from "./http-side.ts";
 
@@ -8,6 +8,8 @@ const QUICK_TIMEOUT_MS = 1500;
 const QUOTA_EVERY_MS = 60_000;
 /** Corruption and learners are read from Status, which also says whose they are. */
 const READ_PROBE = "/readyz?exclude=data_corruption&exclude=non_learner";
+
+type Seen = Omit<Observation, "ageMs" | "troubleForMs" | "reachedBefore">;
 
 const succeeds = (work: Promise<unknown>) =>
   work.then(
@@ -41,15 +43,21 @@ export class Observer implements Disposable {
       this.#check(READ_PROBE, "linearizable", signal),
     ]);
     const seen = await asked.then(
-      (status) => this.#describe(status, live, reads, signal),
-      (error: unknown) => this.#explain(error, live, signal),
+      // etcd 3.4 gives its status to anyone, and refuses only the reads.
+      (status) =>
+        reads instanceof Error
+          ? this.#explain(reads, false, false, signal)
+          : this.#describe(status, live === true, reads, signal),
+      (error: unknown) => this.#explain(error, live === true, reads === true, signal),
     );
     signal.throwIfAborted();
     this.#troubleSince = seen.confirmed ? undefined : (this.#troubleSince ?? performance.now());
     const troubleSince = this.#troubleSince;
     const since = (at: number) => Math.round(performance.now() - at);
+    const reachedBefore = seen.identity?.endpoint === this.#settings.endpoint;
     return () => ({
       ...seen,
+      reachedBefore,
       ageMs: since(startedAt),
       troubleForMs: troubleSince === undefined ? null : since(troubleSince),
     });
@@ -65,23 +73,22 @@ export class Observer implements Disposable {
   }
 
   /** etcd's own probe where it has one, and the same read over gRPC where it has not, or gives no verdict. */
-  async #check(path: string, consistency: "serializable" | "linearizable", signal: AbortSignal): Promise<boolean> {
+  async #check(
+    path: string,
+    consistency: "serializable" | "linearizable",
+    signal: AbortSignal,
+  ): Promise<boolean | OperatorError> {
     const verdict = await this.#http.probe(path, signal, QUICK_TIMEOUT_MS);
     // A user who may not read the key has still been answered by a working member.
     const read = () =>
       this.#etcd.read(consistency, signal, CHECK_TIMEOUT_MS).then(
         () => true,
-        (error: unknown) => hasReason(error, "EtcdPermissionDenied"),
+        (error: unknown) => (hasReason(error, "EtcdAuthFailed") ? error : hasReason(error, "EtcdPermissionDenied")),
       );
     return verdict ?? read();
   }
 
-  async #describe(
-    status: MemberStatus,
-    live: boolean,
-    reads: boolean,
-    signal: AbortSignal,
-  ): Promise<Omit<Observation, "ageMs" | "troubleForMs">> {
+  async #describe(status: MemberStatus, live: boolean, reads: boolean, signal: AbortSignal): Promise<Seen> {
     const { clusterId, memberId, learner, raftIndex, version, revision, dbSize, dbSizeInUse, alarms } = status;
     // After the read, so that the list is at least as new: etcd 3.4 ignores a request for a linearizable one.
     const [listed, quota] = await Promise.all([
@@ -91,7 +98,17 @@ export class Observer implements Disposable {
     const before = this.#identity;
     const isSame = before?.clusterId === clusterId && before.memberId === memberId;
     this.#identity =
-      listed || !isSame ? { version: 1, clusterId, memberId, learner, raftIndex, members: listed ?? [] } : before;
+      listed || !isSame
+        ? {
+            version: 1,
+            endpoint: this.#settings.endpoint,
+            clusterId,
+            memberId,
+            learner,
+            raftIndex,
+            members: listed ?? [],
+          }
+        : before;
     return {
       contact: "answered",
       identity: this.#identity,
@@ -101,11 +118,7 @@ export class Observer implements Disposable {
     };
   }
 
-  async #explain(
-    error: unknown,
-    live: boolean,
-    signal: AbortSignal,
-  ): Promise<Omit<Observation, "ageMs" | "troubleForMs">> {
+  async #explain(error: unknown, live: boolean, reads: boolean, signal: AbortSignal): Promise<Seen> {
     const seen = { failure: toFailure(error), identity: this.#identity, confirmed: false, status: null };
     const busy = hasReason(error, "EtcdTimeout") && (await succeeds(this.#etcd.members(signal, QUICK_TIMEOUT_MS)));
     // The next look connects afresh, and a restarted member may have another quota.
@@ -116,7 +129,8 @@ export class Observer implements Disposable {
       return { ...seen, contact: "denied", live: live || null };
     // A member restarted without quorum accepts connections and answers nothing, and a restart would not help it.
     if (hasReason(error, "EtcdTimeout", "NoQuorum")) return { ...seen, contact: "silent", live: live || null };
-    return { ...seen, contact: "refused", live };
+    // If etcd's own probe passes, it is the endpoint that is wrong.
+    return { ...seen, contact: reads ? "denied" : "refused", live };
   }
 
   [Symbol.dispose]() {

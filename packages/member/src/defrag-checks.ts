@@ -42,8 +42,12 @@ export function requireNoCorruption({ alarms }: Pick<MemberStatus, "alarms">) {
 
 async function statusOfPeer({ config }: Member, peer: EtcdMember, signal: AbortSignal): Promise<MemberStatus> {
   let why = "it has never started";
-  for (const endpoint of peer.clientUrls) {
-    using etcd = new EtcdClient({ ...config.etcd, endpoint });
+  // etcd.serverName may be the whole cluster's, or this node's alone.
+  const addresses = peer.clientUrls.flatMap((endpoint) =>
+    [...new Set([undefined, config.etcd.serverName])].map((serverName) => ({ endpoint, serverName })),
+  );
+  for (const { endpoint, serverName } of addresses) {
+    using etcd = new EtcdClient({ ...config.etcd, endpoint, serverName });
     try {
       const status = await etcd.status(signal, PEER_TIMEOUT_MS);
       if (status.memberId === peer.id && status.leaderId !== null) return status;

@@ -19,8 +19,8 @@ const NEVER = new AbortController().signal;
 
 export interface Defrag extends Pick<Wish, "trigger" | "force" | "compact"> {
   dryRun?: boolean;
-  /** The last step before sending. It may throw a reason to defer. */
-  beforeSending?(sizeBefore: number): Promise<void>;
+  /** Called just before sending. It may throw a reason to defer. */
+  beforeSending?(sizeBefore: number, otherVoters: number): Promise<void>;
 }
 
 async function figuresOf({ config }: Member, etcd: EtcdClient, signal: AbortSignal) {
@@ -55,9 +55,9 @@ async function prepare(
   const peers = await requireOtherVoters(member, others, signal);
   if (defrag.dryRun) return figures;
   await handOverLeadership(etcd, figures.memberId, peers, signal);
-  // Again, because the handover took time.
-  if (figures.leaderId === figures.memberId) await requireOtherVoters(member, others, signal);
-  await defrag.beforeSending?.(figures.dbSize);
+  await defrag.beforeSending?.(figures.dbSize, others.length);
+  // Again, as the very last step: all of that took time.
+  await requireOtherVoters(member, others, signal);
   return figures;
 }
 

@@ -54,6 +54,7 @@ export function wantsCure(
 ): boolean {
   if (mode === "off" || !isOutOfSpace(figures)) return false;
   if (!impasse) return true;
+  if (impasse.failure.reason === "Interrupted") return Math.abs(nowMs - impasse.atMs) > RECOMPACT_AFTER_MS;
   const quotaRose = figures.quota !== null && impasse.quota !== null && figures.quota > impasse.quota;
   const dataShrank = figures.dbSizeInUse < impasse.dbSizeInUse * ROOM_SHARE;
   return (

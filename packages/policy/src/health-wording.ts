@@ -35,7 +35,7 @@ export const HEALTH_WORDING: Record<HealthReason, { message: string; remedy?: st
   Stale: { message: "there is no recent report from its agent", remedy: "Check the agent on that node, and the bus." },
   NoAgent: { message: "no agent has reported from this node", remedy: "Run `etcdward serve agent` on it." },
   CannotObserve: {
-    message: "etcd refuses its agent's certificate or password",
+    message: "its agent's certificate, password or etcd.endpoint is wrong",
     remedy: "Run `etcdward doctor` on that node.",
   },
 };

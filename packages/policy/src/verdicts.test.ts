@@ -21,6 +21,7 @@ function report(
   const observation = {
     contact: answered ? "answered" : state,
     identity: { version: 1, clusterId, memberId: String(n), learner: false, raftIndex, members },
+    reachedBefore: true,
     live: answered,
     confirmed: state === "ok",
     status: answered
@@ -75,6 +76,25 @@ test.each([
     quorum: true,
     want: "Ready Ready CannotObserve",
   },
+  {
+    when: "an agent reaches another node's member",
+    reports: [report(1), { ...report(1, { ageMs: 1 }), node: "cp-2" }, report(3)],
+    quorum: true,
+    want: "Ready CannotObserve Ready",
+  },
+  {
+    when: "Nodes go by other names than agents",
+    reports: [report(1, { sees: [1] })],
+    selected: ["cp-1.internal"],
+    quorum: true,
+    want: "Ready NoAgent",
+  },
+  {
+    when: "two machines have only just died",
+    reports: [report(1, { state: "noQuorum" }), report(2, { ageMs: 14_000 }), report(3, { ageMs: 14_000 })],
+    quorum: null,
+    want: "NoQuorum Ready Ready",
+  },
   { when: "one has no agent", reports: [report(1), report(2)], quorum: true, want: "Ready Ready NoAgent" },
   {
     when: "one was removed just after its agent died",
@@ -115,7 +135,7 @@ test.each([
   {
     when: "a selected Node never joined",
     reports: [report(1), report(2), report(3)],
-    selected: ["cp-4"],
+    selected: ["cp-1", "cp-2", "cp-3", "cp-4"],
     quorum: true,
     want: "Ready Ready Ready NotAMember!",
   },

@@ -91,11 +91,16 @@ function pairUp(
     }
   };
   const freshFirst = [...witnesses.values()].sort((a, b) => a.lookAgeMs - b.lookAgeMs).map(({ node }) => node);
-  claim(freshFirst, (node, { id }) => witnesses.get(node)?.observation?.identity?.memberId === id);
-  claim(pairs.keys(), (node, member) => [member.name, nodeNameOf(member)].includes(node));
+  const reaches = (node: string, { id }: EtcdMember) => witnesses.get(node)?.observation?.identity?.memberId === id;
+  const isNamed = (node: string, member: EtcdMember) => [member.name, nodeNameOf(member)].includes(node);
+  claim(freshFirst, (node, member) => reaches(node, member) && isNamed(node, member));
+  claim(freshFirst, reaches);
+  claim(pairs.keys(), isNamed);
   claim(pairs.keys(), (node, { id }) => lastIds.get(node) === id);
   for (const member of unclaimed) pairs.set(pairs.has(nodeNameOf(member)) ? member.id : nodeNameOf(member), member);
-  return { pairs, allPlaced: unclaimed.size === 0 };
+  // Where agents and Nodes go by different names, a Node without a member proves nothing.
+  const namesAgree = selected.length === 0 || [...pairs].every(([node, member]) => !member || selected.includes(node));
+  return { pairs, allPlaced: unclaimed.size === 0 && namesAgree };
 }
 
 /** Did the quorum answer after this node's trouble had begun? Only then is the trouble known to be its own. */
@@ -108,7 +113,8 @@ function judgeQuorum(voters: readonly (Witness | undefined)[], proof: Witness | 
   );
   if (proof && failing.every((each) => outlasts(proof, each))) return true;
   if (failing.length > 0 && failing.length >= voters.length / 2) return false;
-  if (proof) return true;
+  // The proof is older than a running member's word that there is no quorum.
+  if (proof) return failing.some((each) => each.fresh?.contact === "answered" && !outlasts(proof, each)) ? null : true;
   return failing.some(({ fresh }) => fresh?.contact === "answered") ? false : null;
 }
 
@@ -155,6 +161,14 @@ export function judgeCluster(evidence: Evidence): ClusterVerdict {
     });
     const identity = witness?.observation?.identity;
     if (witness && isForeign(witness, membership)) return notReady("OtherCluster");
+    if (
+      identity &&
+      identity.memberId !== member?.id &&
+      [...pairs.values()].some((each) => each?.id === identity.memberId)
+    ) {
+      // Its agent reaches another node's member, and so knows nothing of this node's.
+      return { ready: null, live: null, reason: alone ? "CannotObserve" : "Stale", atFault: false };
+    }
     // Without an id, a node may be one of the members that nobody could put a name to.
     if (!member && membership?.best.confirmed && (allPlaced || identity || evidence.lastIds.has(node)))
       return notReady("NotAMember");
@@ -168,7 +182,7 @@ export function judgeCluster(evidence: Evidence): ClusterVerdict {
     // An agent that has never reached its member may just have the wrong address.
     const isOwnTrouble =
       ["Unreachable", "NoQuorum"].includes(alone.reason) &&
-      Boolean(identity) &&
+      Boolean(witness.fresh?.reachedBefore) &&
       quorum === true &&
       outlasts(proof, witness);
     return { ...alone, atFault: isOwnTrouble };

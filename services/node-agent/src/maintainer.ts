@@ -29,6 +29,13 @@ const NO_BUS: Failure = {
   remedy: "Give all agents one nats.servers, or run `etcdward defrag --direct` on one node at a time.",
 };
 
+const turnLost = (cause: unknown) =>
+  new OperatorError("the turn was lost before it could be used", {
+    reason: "TurnLost",
+    remedy: "Nothing: the agent asks again.",
+    cause,
+  });
+
 interface Surroundings {
   member: Member;
   watcher: Watcher;
@@ -115,7 +122,13 @@ export class Maintainer {
     const result = await conclude(member, { trigger: "Startup", sizeBefore, failure: INTERRUPTED });
     this.#startupDue = false;
     this.#changedAt = performance.now();
-    await this.#wishes.settle(wishIds, result, { underWay: null });
+    // If the defragmentation is what took the node down, a standing NOSPACE must not repeat it at every boot.
+    const { alarmCleared } = result;
+    const impasse =
+      alarmCleared === false
+        ? { failure: INTERRUPTED, dbSizeInUse: 0, quota: null, revision: 0, atMs: Date.now() }
+        : null;
+    await this.#wishes.settle(wishIds, result, { underWay: null, impasse });
   }
 
   async #round(stop: AbortSignal) {
@@ -133,7 +146,7 @@ export class Maintainer {
 
     const isLone = identity?.members.filter(({ learner }) => !learner).length === 1;
     const connected = bus?.();
-    if (wanting && isLone) await this.#act(figures, async () => {}, stop);
+    if (wanting && isLone) await this.#act(figures, undefined, stop);
     else if (connected) await this.#takeTurn(connected, figures, wanting, stop);
     else if (wanting && !bus) await this.#defer({ node: member.config.node, outcome: "deferred", ...NO_BUS });
   }
@@ -205,26 +218,22 @@ export class Maintainer {
       if (now.revision === claimed && now.turn?.node === node && !rival) return;
       throw new Error("the turn has changed hands");
     };
-    const lost = (cause: unknown) =>
-      new OperatorError("the turn was lost before it could be used", {
-        reason: "TurnLost",
-        remedy: "Nothing: the agent asks again.",
-        cause,
-      });
-    await this.#act(figures, () => stillMine().catch((cause: unknown) => Promise.reject(lost(cause))), stop);
+
+    await this.#act(figures, () => stillMine().catch((cause: unknown) => Promise.reject(turnLost(cause))), stop);
   }
 
   /** One defragmentation answers every wish that is waiting. */
-  async #act(figures: Figures | undefined, confirmTurn: () => Promise<void>, stop: AbortSignal) {
+  async #act(figures: Figures | undefined, confirmTurn: (() => Promise<void>) | undefined, stop: AbortSignal) {
     const { member, watcher } = this.#around;
     const wishes = this.#wishes;
     const { pending } = wishes;
     const wishIds = pending.map(({ id }) => id);
     const { trigger = "Requested", traceparent } =
       pending.find((wish) => wish.trigger === "Requested") ?? pending[0] ?? {};
-    const beforeSending = async (sizeBefore: number) => {
+    const beforeSending = async (sizeBefore: number, otherVoters: number) => {
+      if (!confirmTurn && otherVoters > 0) throw turnLost("another voter has joined");
       await wishes.update({ underWay: { wishIds, sizeBefore } });
-      await confirmTurn();
+      await confirmTurn?.();
       this.#enter("defragmenting");
     };
     const defrag = {
@@ -239,7 +248,8 @@ export class Maintainer {
     this.#unreported = sent ? "finished" : "returned";
     this.#askingSince = undefined;
     if (result.outcome === "deferred") {
-      await wishes.update({ underWay: null });
+      // A disk that refuses this may be the very reason for deferring.
+      await wishes.update({ underWay: null }).catch(() => {});
       await this.#defer(result);
     } else {
       const { reason, message = "", remedy = "", sizeAfter } = result;
