@@ -6,6 +6,8 @@ export default defineConfig({
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     // Whole-system tests mostly wait for servers, so more workers than cores pays off.
     maxWorkers: 4,
+    // No test leaves state behind, and loading the harness afresh costs seconds for each file.
+    isolate: false,
     testTimeout: 180_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 200 } },

@@ -91,6 +91,8 @@ fetch() {
     nats-server) from_debian nats-server trixie nats-server usr/sbin/nats-server ;;
     time) from_debian time bookworm time usr/bin/time ;;
     minio) from_conda minio minio-server ;;
+    pzstd) from_conda pzstd zstd ;;
+    python3) from_conda python3 python ;;
     weed) from_conda weed seaweedfs ;;
     kube-apiserver) from_conda kube-apiserver kubernetes-server=1.34 ;;
     *) from_conda "$1" "$1" ;;
@@ -107,6 +109,7 @@ advise() {
     etcd-3.4) echo "etcd 3.4|put the etcd of a 3.4 release of etcd-io/etcd on PATH, named etcd-3.4|the same as on Linux" ;;
     nats-server) echo "nats-server 2.10.23 or later|unpack a release of nats-io/nats-server onto PATH|brew install nats-server" ;;
     minio) echo "the MinIO server|put minio on PATH, $conda|brew install minio" ;;
+    pzstd) echo "pzstd|install your distribution's zstd package, $conda|brew install zstd" ;;
     weed) echo "SeaweedFS|put weed on PATH, $conda|brew install seaweedfs" ;;
     kube-apiserver) echo "kube-apiserver|put it on PATH, $conda|build it from kubernetes/kubernetes with 'make WHAT=cmd/kube-apiserver'" ;;
     *) echo "$1|install your distribution's $1 package, $conda|brew install $1" ;;

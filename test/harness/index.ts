@@ -13,3 +13,4 @@ export * from "./synthetic-s3.ts";
 export * from "./kubernetes.ts";
 export * from "./maintenance.ts";
 export * from "./age.ts";
+export * from "./grow-snapshot.ts";

@@ -1,18 +1,14 @@
 import { hash } from "node:crypto";
-import { readdirSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Host, merge, QUIET, restoreWithStockTools, startEtcd } from "../harness/index.ts";
+import { Host, makeAgeKey, merge, QUIET, restoreWithStockTools, startEtcd } from "../harness/index.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
-import { program } from "../harness/world.ts";
 
 const MARKER = "a-secret-that-must-not-reach-the-disk";
 
 async function makeKey(world) {
-  const keygen = join(dirname(realpathSync(program("age"))), "age-keygen");
-  const file = join(world.folder("key"), "key.txt");
-  await world.must(keygen, ["-o", file]);
-  const recipient = (await world.must(keygen, ["-y", file])).trim();
+  const { file, recipient } = await makeAgeKey(world);
   return { file, recipient, secret: /AGE-SECRET-KEY-1(\w+)/.exec(readFileSync(file, "utf8")) };
 }
 

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { FetchOutput, RestoreOutput, VerifyOutput } from "@etcdward/contracts";
 import { expect, test } from "vitest";
-import { quotaFor } from "../../packages/recovery/src/opening.ts";
 import {
   EtcdMember,
+  growSnapshot,
   Host,
   identify,
   listen,
@@ -189,13 +189,19 @@ test("an alarm inside the snapshot is told of with the disarm command, and a dri
   await restored.member.ctl("put", "a", "b");
 });
 
-test.each([
-  [100e6, 2],
-  [3e9, 4],
-  [8e9, 10],
-])("a database of %d bytes gets a quota of %d GiB", (dbSize, gibibytes) => {
-  expect(quotaFor(dbSize)).toBe(gibibytes * 2 ** 30);
-});
+test("a 3 GB snapshot meets the default quota: a drill sizes its scratch etcd, and restore says which quota is needed", async () => {
+  const { world, rescuer } = await start();
+  const [file, dataDir] = [join(world.dir, "large.db"), join(world.dir, "data")];
+  await servers.member.ctl("snapshot", "save", file);
+  growSnapshot(file, 3e9);
+  const needed = {
+    code: 0,
+    dbSize: expect.closeTo(3e9, -5),
+    stderr: expect.stringContaining("--quota-backend-bytes=4294967296"),
+  };
+  expect(await rescuer.run("verify", file, "--drill")).toMatchObject({ ...needed, provenAt: expect.any(String) });
+  expect(await rescuer.run("restore", file, "--data-dir", dataDir, "--dry-run")).toMatchObject(needed);
+}, 300_000);
 
 test("after a key rotation, old identities open old snapshots, and a wrong or missing key is not damage", async () => {
   const { world, bucket, node, save, rescuer } = await start();

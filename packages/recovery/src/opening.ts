@@ -18,8 +18,8 @@ import { parseIdentities, unpackSnapshot } from "@etcdward/snapshot";
 import { downloadObject, type Folder } from "@etcdward/store";
 
 /** Eight times the largest quota that etcd recommends. */
-export const MAX_DATABASE_BYTES = 64 * 1024 ** 3;
-export const DEFAULT_QUOTA_BYTES = 2 * 1024 ** 3;
+const MAX_DATABASE_BYTES = 64 * 1024 ** 3;
+const DEFAULT_QUOTA_BYTES = 2 * 1024 ** 3;
 const UNPACK_STEP_BYTES = 64 * 1024 ** 2;
 
 /** One copy of a snapshot: an object in a folder, or a file. */

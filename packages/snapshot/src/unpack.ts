@@ -90,7 +90,7 @@ function checkSize(bytes: number, databaseBytes: number, maxBytes: number) {
   if (bytes > maxBytes) {
     throw tooLarge(
       `unpacks to more than the limit of ${formatSize(maxBytes)}`,
-      "If the database really is that large, raise the limit. Otherwise use another snapshot.",
+      "Use another snapshot. If the database really is that large, unpack it with stock tools and use etcdutl.",
     );
   }
   if (bytes > databaseBytes + SLACK_BYTES) {
