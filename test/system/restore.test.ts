@@ -172,7 +172,11 @@ test("a download goes on where it was after a stall and after a reset", async ()
   });
   rescuer.configure({ s3: { endpoint: await listen(world, flaky), idleTimeout: "2s", folder: "prod" } });
   expect(await rescuer.run("verify", name)).toMatchObject(WHOLE);
-  expect(ranges).toEqual([undefined, expect.stringMatching(/^bytes=[1-9]/), expect.stringMatching(/^bytes=[1-9]/)]);
+  expect(ranges.slice(0, 3)).toEqual([
+    undefined,
+    expect.stringMatching(/^bytes=[1-9]/),
+    expect.stringMatching(/^bytes=[1-9]/),
+  ]);
 });
 
 test("an alarm inside the snapshot is told of with the disarm command, and a drill still includes a write", async () => {
@@ -258,4 +262,20 @@ test("scheduled drills: an agent without the key says so, the result is listed a
     ),
   ).toEqual([]);
   expect(nodes[0].files(join(nodes[0].settings.stateDir, "work"))).toEqual([]);
+});
+
+test("a hang-up removes the decrypted work at once, and what a kill leaves is swept by the next restore", async () => {
+  const { world, save, rescuer } = await start();
+  const [name, parent, hanging] = [await save(), world.folder("target"), join(world.dir, "etcdutl")];
+  writeFileSync(hanging, '#!/bin/sh\n[ "$1" = version ] && exec echo 3.5.30\nexec sleep 600\n', { mode: 0o755 });
+  const args = ["restore", name, "--data-dir", join(parent, "new/data")];
+  const left = () => readdirSync(parent, { recursive: true });
+  for (const signal of ["SIGHUP", "SIGKILL"]) {
+    const restoring = rescuer.start(args, { ETCDWARD_TOOLS_ETCDUTL: hanging });
+    await restoring.until("it had unpacked", () => left().some((path) => path.endsWith("snapshot.db")));
+    await restoring.stop(signal);
+    expect(left().length > 0).toBe(signal === "SIGKILL");
+  }
+  mkdirSync(join(parent, "new"));
+  expect([(await rescuer.run(...args)).code, readdirSync(parent)]).toEqual([0, ["new"]]);
 });

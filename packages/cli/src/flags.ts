@@ -30,3 +30,5 @@ export interface CommonOptions {
   direct?: boolean;
   [option: string]: unknown;
 }
+
+export const optionOf = (flag: string) => flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());

@@ -5,7 +5,7 @@ import { hasReason, OperatorError, parseDuration, toFailure, usageError } from "
 import { type Log, startTracing, traced } from "@etcdward/runtime";
 import type { Command } from "commander";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
-import { type CommonOptions, SETTING_FLAGS } from "./flags.ts";
+import { type CommonOptions, optionOf, SETTING_FLAGS } from "./flags.ts";
 import { type Format, Terminal } from "./terminal.ts";
 
 const LONGEST_STOP_MS = 8000;
@@ -32,7 +32,7 @@ export interface CommandModule<Options> {
 function flagLayer(options: CommonOptions): Layer {
   const layer: Layer = new Map();
   for (const [flag, , key] of [...SETTING_FLAGS, ["node", "name", "node"] as const]) {
-    const value = options[flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase())];
+    const value = options[optionOf(flag)];
     // Where --node can be repeated, it picks nodes and is no setting.
     if (typeof value === "string") layer.set(key, { value, source: `--${flag}` });
   }
@@ -52,6 +52,8 @@ function abortOnSignals(patient: boolean): AbortSignal {
     if (!patient) setTimeout(() => process.exit(EXIT.interrupted), LONGEST_STOP_MS).unref();
   };
   process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+  // A dropped SSH session must not leave a decrypted snapshot behind.
+  if (!patient) process.on("SIGHUP", () => controller.signal.aborted || onSignal());
   return controller.signal;
 }
 

@@ -11,7 +11,9 @@ export function latestOf({ snapshots, error, warnings = [] }: ListOutput, { conf
   const latest = chooseLatest(snapshots.filter(({ cluster }) => !sources.has("cluster") || cluster === config.cluster));
   if (latest.kind === "found") return latest.snapshot;
   if (latest.kind === "none") {
-    throw new OperatorError("there is no sound snapshot that can be reached", {
+    const unknown = snapshots.findLast(({ sound }) => sound === null);
+    const hint = unknown ? `; those without a manifest, such as ${unknown.name}, must be named` : "";
+    throw new OperatorError(`there is no sound snapshot that can be reached${hint}`, {
       reason: "NotFound",
       remedy: "See `etcdward list`, and choose one by name.",
     });

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { enableCompileCache } from "node:module";
+import { homedir } from "node:os";
 
 // Node's own notices, such as that for node:sqlite, would break the one-object-a-line logs.
 process.removeAllListeners("warning");
@@ -10,6 +11,12 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(1);
 });
 process.stderr.on("error", () => {});
+try {
+  homedir();
+} catch {
+  // A container's user may have no home at all, and the S3 SDK asks for one on every call.
+  process.env["HOME"] = "/nonexistent";
+}
 enableCompileCache();
 
 const { runProgram } = await import("./program.ts");

@@ -1,6 +1,6 @@
 // Lists snapshots straight from storage, with no bus and no inventory.
 import type { Config } from "@etcdward/config";
-import { type Copy, type ListOutput, toFailure, usageError } from "@etcdward/contracts";
+import { codeOf, type Copy, type ListOutput, toFailure, usageError } from "@etcdward/contracts";
 import type { Member } from "@etcdward/member";
 import { buildCatalog } from "@etcdward/policy";
 import { Bucket, surveyFolder, surveyTree } from "@etcdward/store";
@@ -10,7 +10,10 @@ export async function readOwnStorage(
   { shelf, folder }: Member,
   signal: AbortSignal,
 ): Promise<{ copies: Copy[]; nowMs: number; error?: unknown }> {
-  const local = await shelf.copies();
+  // Another user's stateDir must not stand between a rescuer and the bucket.
+  const local = await shelf
+    .copies()
+    .catch((error: unknown) => (folder && codeOf(error) === "EACCES" ? [] : Promise.reject(error)));
   try {
     const survey = folder && (await surveyFolder(folder, () => undefined, signal));
     if (survey?.failure) throw survey.failure;

@@ -3,10 +3,12 @@ import { stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import {
+  codeOf,
   type Copy,
   Manifest,
   OperatorError,
   parseDocument,
+  secondsInName,
   SnapshotName,
   toFailure,
   usageError,
@@ -41,10 +43,16 @@ export class References implements Disposable {
     if (meansLatest(ref)) {
       const { copies, nowMs, error } =
         ref === "latest" ? await this.#ownCopies() : await this.#copiesBelow(parentOf(ref));
-      const { copies: places } = latestOf(
-        { snapshots: buildCatalog(copies, () => true, nowMs), ...(error !== undefined && { error: toFailure(error) }) },
-        loaded,
-      );
+      const snapshots = buildCatalog(copies, () => true, nowMs);
+      const latest = latestOf({ snapshots, ...(error !== undefined && { error: toFailure(error) }) }, loaded);
+      const places = latest.copies;
+      const passedOver = snapshots
+        .slice(snapshots.indexOf(latest) + 1)
+        .findLast(({ cluster, sound }) => !sound && (cluster ?? latest.cluster) === latest.cluster);
+      if (passedOver)
+        this.#invocation.terminal.note(
+          `warning: latest is ${latest.name}; the newer ${passedOver.name} is not known to be sound`,
+        );
       const sound = places.flatMap(({ location }) =>
         copies.filter((copy) => copy.location === location && isDescribed(copy) && !flawOf(copy, nowMs)),
       );
@@ -87,17 +95,23 @@ export class References implements Disposable {
     const usable = copies
       .filter((copy) => isKin(copy) && !(isDescribed(copy) && flawOf(copy, nowMs)))
       .sort((a, b) => timeOf(b) - timeOf(a));
-    // Its own moment or an earlier one: a later one may hold the very mistake that is being undone.
-    const isNoLater = (copy: Copy) =>
-      !source.manifest ||
-      copy.manifest?.restorePoint === source.manifest.restorePoint ||
-      timeOf(copy) <= Date.parse(source.manifest.createdAt);
-    const next = usable.find(isNoLater) ?? usable.at(-1);
+    // Another copy of its moment may share its fault, so an earlier one is always named too.
+    const ownMs = source.manifest
+      ? Date.parse(source.manifest.createdAt)
+      : (secondsInName(source.name) ?? Infinity) * 1000;
+    const isSameMoment = ({ manifest, name }: Copy) =>
+      name === source.name || (manifest !== null && manifest.restorePoint === source.manifest?.restorePoint);
+    const others = usable.filter((copy) => !isSameMoment(copy));
+    const candidates = [
+      ["of the same moment", usable.find(isSameMoment)],
+      ["earlier", others.find((copy) => timeOf(copy) < ownMs)],
+      ["later", others.findLast((copy) => timeOf(copy) >= ownMs)],
+      ["the newest", others.filter((copy) => timeOf(copy) >= ownMs).slice(0, -1)[0]],
+    ] as const;
+    const named = candidates.flatMap(([when, copy]) => (copy ? `${copy.location} (${when})` : []));
     return new OperatorError(message, {
       reason,
-      remedy: next
-        ? `The next snapshot not known to be damaged is ${next.name}, at ${next.location}. Verify it.`
-        : remedy,
+      remedy: named.length > 0 ? `Verify one that is not known to be damaged: ${named.join(", ")}.` : remedy,
     });
   }
 
@@ -134,7 +148,16 @@ export class References implements Disposable {
       const path = await Promise.try(() => fileURLToPath(location)).catch(() =>
         Promise.reject(usageError(`${location} is not a file URL`, "Write it as file:///absolute/path.")),
       );
-      if (!(await ifPresent(stat(path)))?.isFile()) throw notFound(`there is no file ${path}`, "Check the path.");
+      if (
+        !(
+          await stat(path).catch((error: unknown) =>
+            codeOf(error) === "EACCES"
+              ? Promise.reject(notFound(`cannot read ${path}: permission denied`, "Run as a user who may."))
+              : undefined,
+          )
+        )?.isFile()
+      )
+        throw notFound(`there is no file ${path}`, "Check the path.");
       const { shelf, layout } = this.#member;
       const name = basename(path);
       const manifest =

@@ -1,5 +1,6 @@
 import type { SnapshotReport } from "@etcdward/contracts";
 import type { Membership } from "@etcdward/recovery";
+import { type CommonOptions, optionOf } from "./flags.ts";
 
 const DEFAULT_PEER_URL = "http://localhost:2380";
 
@@ -14,8 +15,18 @@ export function membersOf(initialCluster = ""): Map<string, string> {
   );
 }
 
+/** The flags that got this command to the snapshot. No flag holds a secret. */
+export const accessFlags = (options: CommonOptions) =>
+  ["config", "s3-endpoint", "s3-region", "s3-ca-file", "identity-file"].flatMap((flag) => {
+    const value = options[optionOf(flag)];
+    return typeof value === "string" ? [`--${flag}`, value] : [];
+  });
+
+/** etcd listens on addresses only, not on host names. */
+const toListenUrls = (urls: string) => urls.replace(/\/\/(?!localhost:|\[|[\d.]+:)[^:,]+/g, "//0.0.0.0");
+
 /** What to do after a restore, with the commands filled in. */
-export function nextSteps(report: SnapshotReport, dataDir: string, membership: Membership, bumpFlag: string): string[] {
+export function nextSteps(report: SnapshotReport, dataDir: string, membership: Membership, flags: string[]): string[] {
   const {
     name = "default",
     initialCluster,
@@ -35,7 +46,7 @@ export function nextSteps(report: SnapshotReport, dataDir: string, membership: M
       "--initial-advertise-peer-urls",
       quoted(urls),
       initialClusterToken && `--initial-cluster-token ${quoted(initialClusterToken)}`,
-      bumpFlag,
+      ...flags.map(quoted),
     ]
       .filter(Boolean)
       .join(" ");
@@ -47,7 +58,7 @@ export function nextSteps(report: SnapshotReport, dataDir: string, membership: M
     "--data-dir",
     quoted(dataDir),
     "--listen-peer-urls",
-    quoted(peerUrls),
+    quoted(toListenUrls(peerUrls)),
     quota,
   ]
     .filter(Boolean)
@@ -56,7 +67,8 @@ export function nextSteps(report: SnapshotReport, dataDir: string, membership: M
   return [
     `Make sure that every old member is stopped${report.kubernetes ? ", and every kube-apiserver" : ""}.`,
     ...others.map(
-      ([member, urls]) => `On ${member}, restore this same snapshot:\n${restoreOn(member, urls, initialCluster ?? "")}`,
+      ([member, urls]) =>
+        `On ${member}, restore this same snapshot, with the same S3 and key settings:\n${restoreOn(member, urls, initialCluster ?? "")}`,
     ),
     `Start ${others.length > 0 ? "every member" : "etcd"} on its new data directory, with its usual client and TLS flags. Here:\n${start}`,
     ...(report.alarms.length > 0 ? ["Clear the alarm that came with the snapshot:\netcdctl alarm disarm"] : []),

@@ -36,6 +36,9 @@ function completeRetention({ keep, hourly, daily, weekly, monthly, local, former
 export function completeConfig(written: Written, sources: ReadonlyMap<string, string>, env: NodeJS.ProcessEnv) {
   const { etcd, s3, snapshot } = written;
   const stateDir = written.stateDir ?? defaultStateDir(env);
+  const s3Endpoint = s3.endpoint ?? (env["AWS_ENDPOINT_URL_S3"] || env["AWS_ENDPOINT_URL"] || undefined);
+  if (s3Endpoint && !URL.canParse(withScheme(s3Endpoint, "https")))
+    throw configError("AWS_ENDPOINT_URL is not a URL", "Correct it, or set s3.endpoint.");
   const etcdScheme = etcd.caFile || etcd.certFile ? "https" : "http";
   const config = {
     ...written,
@@ -48,7 +51,7 @@ export function completeConfig(written: Written, sources: ReadonlyMap<string, st
     },
     s3: {
       ...s3,
-      endpoint: s3.endpoint && withScheme(s3.endpoint, "https"),
+      endpoint: s3Endpoint && withScheme(s3Endpoint, "https"),
       proxy: s3.proxy && (s3.proxy === "none" ? s3.proxy : withScheme(s3.proxy, "http")),
     },
     snapshot: { ...snapshot, dir: snapshot.dir ?? join(stateDir, "snapshots") },

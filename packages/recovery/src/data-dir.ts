@@ -1,10 +1,10 @@
-import { access, constants, lchown, mkdir, readdir, rename, stat } from "node:fs/promises";
+import { access, constants, lchown, lstat, mkdir, readdir, rename, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf, OperatorError, type SnapshotReport } from "@etcdward/contracts";
 import { canRename, requireSpace } from "@etcdward/member";
 import { exists, namesIn, syncFolder } from "@etcdward/runtime";
 import { requireVersion, startProgram, type Tool } from "./programs.ts";
-import { WORKSPACE_PREFIX } from "./workspace.ts";
+import { sweepWorkspaces, WORKSPACE_PREFIX } from "./workspace.ts";
 
 /** etcdutl allocates two log files of 64 MB. */
 const WAL_BYTES = 128 * 1024 ** 2;
@@ -18,9 +18,12 @@ export interface Membership {
 }
 
 export async function requireEmpty(dataDir: string) {
-  const entries = await namesIn(dataDir).catch((error: unknown) =>
-    codeOf(error) === "ENOTDIR" ? ["a file"] : Promise.reject(error),
-  );
+  const isDangling = !(await exists(dataDir).catch(() => true)) && (await lstat(dataDir).catch(() => undefined));
+  const entries = isDangling
+    ? ["a link that leads nowhere"]
+    : await namesIn(dataDir).catch((error: unknown) =>
+        codeOf(error) === "ENOTDIR" ? ["a file"] : Promise.reject(error),
+      );
   // A fresh file system has the first, and a restore that was killed may have left the second.
   const [present] = entries.filter((name) => name !== "lost+found" && !name.startsWith(WORKSPACE_PREFIX));
   if (present === undefined) return;
@@ -35,6 +38,9 @@ export async function requireEmpty(dataDir: string) {
 
 /** Where to build, so that one rename puts the result in place: beside the folder, or inside it if it is a mount of its own. */
 export async function buildPlaceFor(dataDir: string): Promise<string> {
+  // A restore that was killed may have built in any of these.
+  for (let folder = dataDir; folder !== dirname(folder); folder = dirname(folder))
+    await sweepWorkspaces(folder).catch(() => {});
   let parent = dirname(dataDir);
   while (!(await exists(parent))) parent = dirname(parent);
   if (!(await exists(dataDir))) return parent;
@@ -91,6 +97,8 @@ export async function buildDataDir(
 /** One rename, which fails rather than replace anything. An existing folder keeps its owner, who gets the contents. */
 export async function moveIntoPlace(built: string, dataDir: string) {
   await requireEmpty(dataDir);
+  // Only the folder itself is private: etcd's user has to get to it.
+  await mkdir(dirname(dataDir), { recursive: true });
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const { uid, gid } = await stat(dataDir);
   for (const entry of await readdir(built, { recursive: true })) {

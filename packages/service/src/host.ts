@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { setFlagsFromString } from "node:v8";
 import type { Config } from "@etcdward/config";
 import { configError, messageOf, OperatorError, toFailure } from "@etcdward/contracts";
 import { type Log, together } from "@etcdward/runtime";
@@ -48,6 +49,9 @@ async function listen(http: Hono, { host, port }: { host: string; port: number }
 /** Runs services in this process, behind one read-only HTTP listener, until `stop`. */
 export async function host({ config, logger, defaultPort, services }: Hosting, stop: AbortSignal) {
   const log = logger.child({ service: Object.keys(services).join("+") });
+  // On a large machine V8 lets garbage grow to several times what is live. A service lives for months beside etcd.
+  setFlagsFromString("--heap-growing-percent=50");
+  setFlagsFromString("--semi-space-growth-factor=1");
   const http = new Hono();
   const metrics = new Metrics();
   http.use(async (context, next) => {

@@ -1,16 +1,16 @@
-import { type Bus, readRoster, Turns } from "@etcdward/bus";
+import { type Bus } from "@etcdward/bus";
 import { scheduleOf } from "@etcdward/config";
 import {
   type DefragResult,
   type Failure,
   type MaintenanceReport,
-  OperatorError,
   toFailure,
   type WishRequest,
 } from "@etcdward/contracts";
 import { conclude, defragment, type Member, memberIdle, requireDefragSpace } from "@etcdward/member";
-import { belowThresholds, CLAIM_WITHIN_MS, type Figures, isOutOfSpace, wantsCure } from "@etcdward/policy";
-import { Bell, lock, repeat, traced } from "@etcdward/runtime";
+import { belowThresholds, type Figures, isOutOfSpace, wantsCure } from "@etcdward/policy";
+import { lock, repeat, traced } from "@etcdward/runtime";
+import { claimTurn, turnLost } from "./turn-taking.ts";
 import type { Watcher } from "./watcher.ts";
 import { Wishes } from "./wishes.ts";
 
@@ -29,13 +29,6 @@ const NO_BUS: Failure = {
   remedy: "Give all agents one nats.servers, or run `etcdward defrag --direct` on one node at a time.",
 };
 
-const turnLost = (cause: unknown) =>
-  new OperatorError("the turn was lost before it could be used", {
-    reason: "TurnLost",
-    remedy: "Nothing: the agent asks again.",
-    cause,
-  });
-
 interface Surroundings {
   member: Member;
   watcher: Watcher;
@@ -50,7 +43,7 @@ export class Maintainer {
   phase: MaintenanceReport["phase"] = "starting";
   readonly #around: Surroundings;
   readonly #wishes: Wishes;
-  readonly #bell = new Bell();
+
   #obstacle: Failure | null = null;
   #askingSince: number | undefined;
   #notBefore = 0;
@@ -58,7 +51,7 @@ export class Maintainer {
   #changedAt = 0;
   #startupDue = true;
   #nextSlotMs: number;
-  #unreported: "finished" | "returned" = "finished";
+  #lastEnding: "finished" | "returned" = "finished";
 
   constructor(around: Surroundings) {
     this.#around = around;
@@ -86,26 +79,28 @@ export class Maintainer {
   handle = async ({ action, wish }: WishRequest) => {
     if (action === "ask") await this.#wishes.request(wish);
     else if (!this.#wishes.state.underWay?.wishIds.includes(wish.id)) await this.#wishes.settle([wish.id]);
+    // The thresholds are judged on figures from after the request.
     this.#notBefore = 0;
-    this.#bell.ring();
+    this.#lookAfresh();
     return { version: 1 as const };
   };
 
   /** A stop waits for a Defragment that has been sent. */
   run(stop: AbortSignal) {
     const { config, log } = this.#around.member;
-    return repeat(
-      stop,
-      { what: "maintenance", log, everyMs: Math.min(config.health.interval, 1000), bell: this.#bell },
-      async () => {
-        if (this.#wishes.state.underWay) await this.#recover(stop);
-        await this.#round(stop);
-        return this.#askingSince === undefined ? undefined : WANTING_POLL_MS;
-      },
-    );
+    return repeat(stop, { what: "maintenance", log, everyMs: Math.min(config.health.interval, 1000) }, async () => {
+      if (this.#wishes.state.underWay) await this.#recover(stop);
+      await this.#round(stop);
+      return this.#askingSince === undefined && this.phase === "idle" ? undefined : WANTING_POLL_MS;
+    });
   }
 
   #slotAfterNow = () => scheduleOf(this.#around.member.config, "maintenance")?.next(Date.now()) ?? Infinity;
+
+  #lookAfresh() {
+    this.#changedAt = performance.now();
+    this.#around.watcher.bell.ring();
+  }
 
   #enter(phase: MaintenanceReport["phase"]) {
     if (phase === this.phase) return;
@@ -121,7 +116,7 @@ export class Maintainer {
     await memberIdle(member, stop);
     const result = await conclude(member, { trigger: "Startup", sizeBefore, failure: INTERRUPTED });
     this.#startupDue = false;
-    this.#changedAt = performance.now();
+    this.#lookAfresh();
     // If the defragmentation is what took the node down, a standing NOSPACE must not repeat it at every boot.
     const { alarmCleared } = result;
     const impasse =
@@ -196,35 +191,17 @@ export class Maintainer {
   }
 
   async #takeTurn(bus: Bus, figures: Figures | undefined, wanting: boolean, stop: AbortSignal) {
-    const { node } = this.#around.member.config;
-    const turns = new Turns(bus);
-    // The link to the bus reports the bus's faults.
-    const { turn } = await turns.read().catch(() => ({ turn: undefined }));
-    if (turn?.node !== node) return;
-    // Claimed, and nothing is running here: that turn is over, whether it ended just now or before a restart.
-    const isUnusable = turn.state === "granted" && (!wanting || turn.ageMs > CLAIM_WITHIN_MS);
-    if (turn.state === "claimed" || isUnusable)
-      await turns.write({ ...turn, state: isUnusable ? "returned" : this.#unreported }, turn.revision);
-    if (turn.state !== "granted" || isUnusable) return;
-
-    this.#enter("busy");
-    const claimed = await turns.write({ ...turn, state: "claimed" }, turn.revision);
-    if (claimed === undefined) return;
-    const stillMine = async () => {
-      const [now, { agents }] = await Promise.all([turns.read(), readRoster(bus)]);
-      const rival = agents.some(
-        (agent) => agent.node !== node && agent.fresh && agent.maintenance.phase === "defragmenting",
-      );
-      if (now.revision === claimed && now.turn?.node === node && !rival) return;
-      throw new Error("the turn has changed hands");
-    };
-
-    await this.#act(figures, () => stillMine().catch((cause: unknown) => Promise.reject(turnLost(cause))), stop);
+    const confirmTurn = await claimTurn(bus, {
+      wanting,
+      lastEnding: this.#lastEnding,
+      onClaiming: () => this.#enter("busy"),
+    });
+    if (confirmTurn) await this.#act(figures, confirmTurn, stop);
   }
 
   /** One defragmentation answers every wish that is waiting. */
   async #act(figures: Figures | undefined, confirmTurn: (() => Promise<void>) | undefined, stop: AbortSignal) {
-    const { member, watcher } = this.#around;
+    const { member } = this.#around;
     const wishes = this.#wishes;
     const { pending } = wishes;
     const wishIds = pending.map(({ id }) => id);
@@ -245,7 +222,7 @@ export class Maintainer {
     this.#enter("busy");
     const result = await traced("defragment", { parent: traceparent, trigger }, () => defragment(member, defrag, stop));
     const sent = result.outcome === "defragmented" || result.outcome === "failed";
-    this.#unreported = sent ? "finished" : "returned";
+    this.#lastEnding = sent ? "finished" : "returned";
     this.#askingSince = undefined;
     if (result.outcome === "deferred") {
       // A disk that refuses this may be the very reason for deferring.
@@ -266,8 +243,7 @@ export class Maintainer {
       this.#obstacle = null;
       await wishes.settle(wishIds, result, { underWay: null, impasse });
     }
-    this.#changedAt = performance.now();
-    watcher.bell.ring();
+    this.#lookAfresh();
   }
 
   /** A person who asked is told now. The agent's own wishes wait, and each new reason is published once. */

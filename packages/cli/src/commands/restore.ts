@@ -12,7 +12,7 @@ import {
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { meansLatest } from "../references.ts";
-import { membersOf, nextSteps } from "../restore-steps.ts";
+import { accessFlags, membersOf, nextSteps } from "../restore-steps.ts";
 import { printable } from "../terminal.ts";
 import { withSnapshot } from "../with-snapshot.ts";
 
@@ -78,6 +78,7 @@ function readMembership(
 
 export async function run(invocation: Invocation<Options>) {
   const { args, config, options, terminal, signal } = invocation;
+  if (options.dataDir.trim() === "") throw usageError("--data-dir is empty", "Name a new folder.");
   const dataDir = resolve(options.dataDir);
   const dryRun = options.dryRun ?? false;
   const membership = readMembership(args[0] ?? "", options);
@@ -96,8 +97,8 @@ export async function run(invocation: Invocation<Options>) {
       onProgress({ phase: "building the data directory", doneBytes: 0, totalBytes: 0 });
       if (!dryRun)
         await moveIntoPlace(await buildDataDir(etcdutl, path, workspace, membership, revisionBump, signal), dataDir);
-      const bumpFlag = asked === undefined ? "" : `--bump-revision ${asked}`;
-      return { ...report, dataDir, revisionBump, nextSteps: nextSteps(report, dataDir, membership, bumpFlag), dryRun };
+      const flags = [...(asked === undefined ? [] : ["--bump-revision", String(asked)]), ...accessFlags(options)];
+      return { ...report, dataDir, revisionBump, nextSteps: nextSteps(report, dataDir, membership, flags), dryRun };
     },
   );
 
