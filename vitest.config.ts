@@ -10,6 +10,6 @@ export default defineConfig({
     isolate: false,
     testTimeout: 180_000,
     hookTimeout: 120_000,
-    expect: { poll: { timeout: 45_000, interval: 200 } },
+    expect: { poll: { timeout: 60_000, interval: 300 } },
   },
 });

@@ -2,11 +2,18 @@ import { parseArgs } from "node:util";
 import { World } from "../harness/index.ts";
 import { benchInventory } from "./inventory.ts";
 import { machine } from "./measuring.ts";
+import { benchPasses } from "./passes.ts";
 import { benchRemoval } from "./removal.ts";
 import { benchRestore } from "./restore.ts";
 import { benchSave } from "./save.ts";
 
-const BENCHMARKS = { save: benchSave, restore: benchRestore, inventory: benchInventory, removal: benchRemoval };
+const BENCHMARKS = {
+  save: benchSave,
+  restore: benchRestore,
+  inventory: benchInventory,
+  passes: benchPasses,
+  removal: benchRemoval,
+};
 
 function readArguments() {
   const options = {

@@ -21,7 +21,7 @@ export function program(name) {
 /** Polls until `condition` gives something truthy, and returns it. */
 export async function until(what, condition, timeoutMs = 60_000) {
   let last;
-  for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await pause(100)) {
+  for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await pause(150)) {
     try {
       const value = await condition();
       if (value) return value;

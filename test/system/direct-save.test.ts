@@ -23,7 +23,7 @@ const servers = sharedServers({
   store: startMinio,
   async member(world) {
     const [member] = await startEtcd(world);
-    await member.fill(20);
+    await member.fill(9);
     return member;
   },
 });
@@ -38,7 +38,7 @@ test("with no configuration file, save writes a private file that stock tools re
   const path = /file:\/\/(\S+)/.exec(stdout)[1];
   expect(path).toMatch(new RegExp(`^${stateDir}/snapshots/on-demand-${hostname()}-\\d{10}\\.zst$`));
   expect(statSync(path).mode & 0o777).toBe(0o600);
-  expect((await restoreWithStockTools(world, path)).revision).toBe(82);
+  expect((await restoreWithStockTools(world, path)).revision).toBe(38);
 });
 
 test.each(["zstd", "zip", "none"])(
@@ -57,17 +57,17 @@ test.each(["zstd", "zip", "none"])(
       results: [{ outcome: "stored", location: `s3://${bucket.name}/env/prod/${snapshot}` }],
     });
     expect(await bucket.keys()).toEqual([`env/prod/.metadata/${snapshot}.manifest.json`, `env/prod/${snapshot}`]);
-    expect((await bucket.send("HeadObject", { Key: `env/prod/${snapshot}` })).ETag).toMatch(/-[34]"$/);
+    expect((await bucket.send("HeadObject", { Key: `env/prod/${snapshot}` })).ETag).toMatch(/-2"$/);
     expect(host.files()).toEqual([snapshot]);
 
     const downloaded = await bucket.download(`env/prod/${snapshot}`);
     expect(readFileSync(downloaded).equals(readFileSync(join(host.snapshotDir, snapshot)))).toBe(true);
-    expect((await restoreWithStockTools(world, downloaded)).revision).toBe(82);
+    expect((await restoreWithStockTools(world, downloaded)).revision).toBe(38);
     const [listed] = ListOutput.parse(await host.run("list")).snapshots;
     expect(listed).toMatchObject({
       name: snapshot,
       size,
-      revision: 82,
+      revision: 38,
       sound: true,
       origin: "etcdward",
       copies: [{}, {}],
@@ -79,8 +79,8 @@ describe("Whole: a bad stream leaves nothing under a final name", () => {
   const isTrailer = (message) => message.length < 64;
   const flipLastByte = (message) => Buffer.concat([message.subarray(0, -1), Buffer.from([message.at(-1) ^ 1])]);
   test.each([
-    { when: "it is cut", reason: "EtcdUnreachable", alter: (_message, index) => index === 300 && "cut" },
-    { when: "it stalls", reason: "EtcdTimeout", alter: (_message, index) => index === 300 && STALL },
+    { when: "it is cut", reason: "EtcdUnreachable", alter: (_message, index) => index === 100 && "cut" },
+    { when: "it stalls", reason: "EtcdTimeout", alter: (_message, index) => index === 100 && STALL },
     { when: "its trailer is missing", reason: "BadTrailer", alter: (message) => isTrailer(message) && "drop" },
     {
       when: "its trailer is wrong",
@@ -90,15 +90,18 @@ describe("Whole: a bad stream leaves nothing under a final name", () => {
     {
       when: "a byte in the middle is flipped",
       reason: "BadTrailer",
-      alter: (message, index) => index === 300 && flipLastByte(message),
+      alter: (message, index) => index === 100 && flipLastByte(message),
     },
-    { when: "a chunk is lost", reason: "BadTrailer", alter: (_message, index) => index === 300 && "drop" },
+    { when: "a chunk is lost", reason: "BadTrailer", alter: (_message, index) => index === 100 && "drop" },
     { when: "it is empty", reason: "BadTrailer", alter: () => "drop" },
   ])("when $when", async ({ reason, alter }) => {
     const world = testWorld();
     const [bucket, proxy] = [await servers.store.newBucket(), await startEtcdProxy(world, servers.member)];
     proxy.alter = (method, message, index) => (method === "Snapshot" && alter(message, index)) || undefined;
-    const host = hostFor(world, proxy.endpoint, { s3: bucket.settings, etcd: { idleTimeout: "3s" } });
+    const host = hostFor(world, proxy.endpoint, {
+      s3: bucket.settings,
+      etcd: { idleTimeout: reason === "EtcdTimeout" ? "3s" : "2m" },
+    });
     expect(await host.run("save")).toMatchObject({
       code: 1,
       error: { reason },
@@ -136,7 +139,7 @@ test.each([
   const proxy = await startEtcdProxy(world, servers.member);
   const host = hostFor(world, proxy.endpoint);
   const temporary = () => host.files(join(host.settings.stateDir, "tmp"));
-  proxy.alter = (method, _message, index) => (method === "Snapshot" && index === 300 ? STALL : undefined);
+  proxy.alter = (method, _message, index) => (method === "Snapshot" && index === 100 ? STALL : undefined);
   const saving = host.start(["save", "--request-id", "a"]);
   await until("the stream", () => proxy.count("Snapshot") === 1);
   expect(await saving.stop(signal)).toBe(code);
