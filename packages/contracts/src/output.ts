@@ -96,6 +96,17 @@ export const ReconcileOutput = z.object({
 });
 export type ReconcileOutput = z.infer<typeof ReconcileOutput>;
 
+export const noChanges = (dryRun: boolean): ReconcileOutput => ({
+  seen: 0,
+  added: [],
+  updated: [],
+  dropped: [],
+  kept: [],
+  unreachableNodes: [],
+  warnings: [],
+  dryRun,
+});
+
 export const ConfigOutput = z.object({
   file: z.string().nullable(),
   settings: z.record(z.string(), z.object({ value: z.json(), source: z.string() })),

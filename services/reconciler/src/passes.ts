@@ -1,6 +1,7 @@
 import { recordPass } from "@etcdward/bus";
 import {
   type ChangeOutput,
+  noChanges,
   OperatorError,
   type PruneRequest,
   type ReconcileOutput,
@@ -11,7 +12,6 @@ import { expireSidecars, type Survey } from "@etcdward/store";
 import { reconcileBucket } from "./bucket-pass.ts";
 import { reconcileDisks } from "./disks-pass.ts";
 import { findBlindSpot, pruneOnNodes, pruneSurveyed, requireAgreement } from "./pruning.ts";
-import { noChanges } from "./report.ts";
 import type { Term } from "./term.ts";
 
 const FIRST_RETRY_MS = 1000;

@@ -2,17 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import type { Look } from "@etcdward/bus";
 import type { Copy, ReconcileOutput } from "@etcdward/contracts";
 
-export const noChanges = (dryRun: boolean): ReconcileOutput => ({
-  seen: 0,
-  added: [],
-  updated: [],
-  dropped: [],
-  kept: [],
-  unreachableNodes: [],
-  warnings: [],
-  dryRun,
-});
-
 export const entryOf = ({ name, location }: Copy) => ({ snapshot: name, location });
 
 /** What `list` shows of a copy. A change in anything else is bookkeeping, and not worth a report. */

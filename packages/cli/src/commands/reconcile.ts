@@ -1,4 +1,4 @@
-import { CALLS, type ReconcileOutput } from "@etcdward/contracts";
+import { CALLS, noChanges, type ReconcileOutput } from "@etcdward/contracts";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { readOwnStorage } from "../reading-storage.ts";
@@ -11,16 +11,7 @@ async function readDirectly(invocation: Invocation, dryRun: boolean): Promise<Re
   const { copies, error } = await readOwnStorage(member, invocation.signal);
   if (error) throw error;
   invocation.terminal.note("Without a bus there is no inventory: every command reads storage itself.");
-  return {
-    seen: copies.length,
-    added: [],
-    updated: [],
-    dropped: [],
-    kept: [],
-    unreachableNodes: [],
-    warnings: [],
-    dryRun,
-  };
+  return { ...noChanges(dryRun), seen: copies.length };
 }
 
 export async function run(invocation: Invocation<{ dryRun?: boolean }>) {
