@@ -4,7 +4,7 @@ import type { MemberVerdict } from "@etcdward/contracts";
 import { conditionOf, type NodeCondition } from "@etcdward/policy";
 import { type Log, repeat, together } from "@etcdward/runtime";
 import type { Judge } from "./judge.ts";
-import { Kubernetes, type Node } from "./kubernetes.ts";
+import { Nodes, type Node } from "./nodes.ts";
 
 const TYPE = "EtcdMemberReady";
 /** Every write to a Node is a write to etcd, so an unchanged condition is renewed only this often. */
@@ -20,7 +20,7 @@ const toSeconds = (epochMs: number) => new Date(epochMs).toISOString().replace(/
 export class NodeConditions {
   readonly #config: Config;
   readonly #judge: Judge;
-  readonly #api: Kubernetes;
+  readonly #api: Nodes;
   #checked = new Map<string, { gist: unknown; at: number }>();
   /** Nodes that carried the condition at start. They turn Unknown if the bus never answers. */
   #inherited: string[] | undefined;
@@ -28,7 +28,7 @@ export class NodeConditions {
   constructor(config: Config, judge: Judge) {
     this.#config = config;
     this.#judge = judge;
-    this.#api = new Kubernetes(config.kubernetes.kubeconfig);
+    this.#api = new Nodes(config.kubernetes.kubeconfig);
   }
 
   run(log: Log, stop: AbortSignal) {
