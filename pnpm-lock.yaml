@@ -254,6 +254,9 @@ importers:
       '@etcdward/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@etcdward/distribution':
+        specifier: workspace:*
+        version: link:../distribution
       '@etcdward/etcd':
         specifier: workspace:*
         version: link:../etcd
@@ -318,6 +321,33 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/distribution:
+    dependencies:
+      '@etcdward/config':
+        specifier: workspace:*
+        version: link:../config
+      '@etcdward/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@etcdward/kubernetes':
+        specifier: workspace:*
+        version: link:../kubernetes
+      '@etcdward/policy':
+        specifier: workspace:*
+        version: link:../policy
+      '@etcdward/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@etcdward/store':
+        specifier: workspace:*
+        version: link:../store
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/etcd:
     dependencies:
       '@etcdward/config':
@@ -339,6 +369,21 @@ importers:
       etcd3:
         specifier: ^1.1.2
         version: 1.1.2
+
+  packages/kubernetes:
+    dependencies:
+      '@etcdward/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@etcdward/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@kubernetes/client-node':
+        specifier: ^2.0.2
+        version: 2.0.2(bare-buffer@3.7.4)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/member:
     dependencies:
@@ -505,6 +550,9 @@ importers:
       '@etcdward/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@etcdward/kubernetes':
+        specifier: workspace:*
+        version: link:../../packages/kubernetes
       '@etcdward/policy':
         specifier: workspace:*
         version: link:../../packages/policy
@@ -514,9 +562,6 @@ importers:
       '@etcdward/service':
         specifier: workspace:*
         version: link:../../packages/service
-      '@kubernetes/client-node':
-        specifier: ^2.0.2
-        version: 2.0.2(bare-buffer@3.7.4)
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -532,6 +577,9 @@ importers:
       '@etcdward/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@etcdward/distribution':
+        specifier: workspace:*
+        version: link:../../packages/distribution
       '@etcdward/etcd':
         specifier: workspace:*
         version: link:../../packages/etcd
@@ -565,6 +613,9 @@ importers:
       '@etcdward/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@etcdward/distribution':
+        specifier: workspace:*
+        version: link:../../packages/distribution
       '@etcdward/policy':
         specifier: workspace:*
         version: link:../../packages/policy
@@ -601,6 +652,9 @@ importers:
       '@etcdward/contracts':
         specifier: workspace:*
         version: link:../packages/contracts
+      '@etcdward/distribution':
+        specifier: workspace:*
+        version: link:../packages/distribution
       '@etcdward/etcd':
         specifier: workspace:*
         version: link:../packages/etcd

@@ -38,6 +38,12 @@ export function adviseOn({ config, sources, file }: Loaded, nowMs: number): Fail
     "Use https.",
   );
   warn(
+    s3.skipTlsVerify,
+    "UnverifiedTls",
+    "s3.skipTlsVerify is set, so anybody on the way can pose as the store",
+    "Set s3.caFile instead.",
+  );
+  warn(
     /^(GLACIER|DEEP_ARCHIVE)$/.test(s3.storageClass ?? ""),
     "ColdStorage",
     `objects in ${s3.storageClass} take hours to get back`,

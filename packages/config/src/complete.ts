@@ -82,14 +82,6 @@ export function completeConfig(written: Written, sources: ReadonlyMap<string, st
     const key = [...sources.keys()].find((name) => /^retention\.\w+ly$/.test(name)) ?? "retention";
     refuse(key, "is 0, and no other rule keeps anything", "Set retention.keep to a number, or to all.");
   }
-  // Ignoring any of these would leave an operator believing in protection that is not there.
-  const unsupported = {
-    distribution: config.distribution !== "none",
-
-    "kubernetes.snapshotRecords": config.kubernetes.snapshotRecords,
-  };
-  for (const [key, used] of Object.entries(unsupported))
-    if (used) refuse(key, "is not supported by this release", `Remove ${key}.`);
   return config;
 }
 

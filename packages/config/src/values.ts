@@ -168,3 +168,12 @@ export const bucketFolder = plain((value) => {
     refuse("must be a path inside the bucket, such as env/prod");
   return parts.filter((part) => part !== ".").join("/");
 });
+
+/** PEM certificates, as they are or in base64. */
+export const certificates: Kind<string> = {
+  parse(value) {
+    const pem = [value, Buffer.from(value, "base64").toString()].find((each) => each.includes("CERTIFICATE-----"));
+    return pem ?? refuse("must hold PEM certificates, as they are or in base64");
+  },
+  show: (pem) => `<${pem.split("BEGIN CERTIFICATE").length - 1} certificates>`,
+};

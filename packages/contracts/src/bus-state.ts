@@ -6,6 +6,7 @@ import { MaintenanceReport } from "./maintenance.ts";
 import { Manifest, Proof } from "./metadata.ts";
 import { NodeName, SnapshotName } from "./names.ts";
 import { Count, iso, Timestamp, Version1 } from "./parsing.ts";
+import { Adoption, Provenance } from "./provenance.ts";
 
 /** One copy of a snapshot, with what is stored beside it. */
 export const Copy = z.object({
@@ -18,6 +19,9 @@ export const Copy = z.object({
   storedAt: Timestamp,
   /** Null when there is none, or none that can be read. */
   manifest: Manifest.nullable(),
+  /** Only without a manifest: what shows that k3s or RKE2 wrote it, and who has taken it over. */
+  provenance: Provenance.optional(),
+  adoption: Adoption.optional(),
   pinned: z.boolean(),
   tombstoned: z.boolean(),
   lineageEndedAt: Timestamp.nullable(),

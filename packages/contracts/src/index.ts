@@ -12,3 +12,4 @@ export * from "./probes.ts";
 export * from "./requests.ts";
 export * from "./units.ts";
 export * from "./recovery.ts";
+export * from "./provenance.ts";

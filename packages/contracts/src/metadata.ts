@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { ClusterName, Compression, NodeName, SeriesName, SnapshotName } from "./names.ts";
 import { Count, HexId, Sha256, Timestamp, Version1 } from "./parsing.ts";
+import { Provenance } from "./provenance.ts";
 
 export const Manifest = z.object({
   version: Version1,
@@ -29,6 +30,8 @@ export const Manifest = z.object({
     quorum: z.boolean(),
     alarms: z.array(z.string().max(100)),
   }),
+  /** On k3s and RKE2. */
+  provenance: Provenance.optional(),
 });
 export type Manifest = z.infer<typeof Manifest>;
 
@@ -69,7 +72,7 @@ export const Proof = z.object({
 });
 export type Proof = z.infer<typeof Proof>;
 
-export const SidecarKind = z.enum(["manifest", "pin", "tombstone", "lineage", "proof"]);
+export const SidecarKind = z.enum(["manifest", "pin", "tombstone", "lineage", "proof", "adoption"]);
 export type SidecarKind = z.infer<typeof SidecarKind>;
 
 export const sidecarName = (snapshot: string, kind: SidecarKind) => `${snapshot}.${kind}.json`;

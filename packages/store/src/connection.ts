@@ -54,7 +54,7 @@ export class Connection implements Disposable {
     const { accessKey, secretKey, sessionToken } = settings;
     const keys = accessKey &&
       secretKey && { accessKeyId: accessKey(), secretAccessKey: secretKey(), sessionToken: sessionToken?.() };
-    const { ca } = readTlsFiles("s3", settings);
+    const ca = [readTlsFiles("s3", settings).ca, settings.caData].filter(Boolean).join("\n") || undefined;
     const version = JSON.stringify([keys ?? sharedFilesVersion(), ca]);
     if (this.#current?.version === version) return this.#current.client;
 
@@ -77,6 +77,7 @@ export class Connection implements Disposable {
       requestHandler: createTransport({
         idleTimeoutMs: settings.idleTimeout,
         ca,
+        verify: !settings.skipTlsVerify,
         proxy: settings.proxy,
         // The header is cut to whole seconds, so the middle of that second is the best guess.
         onDate: (epochMs) => (this.#clockOffsetMs = epochMs + 500 - performance.now()),

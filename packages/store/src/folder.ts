@@ -29,6 +29,9 @@ export class Folder implements Disposable {
   locationOf = (name: string) => `s3://${this.bucket.settings.bucket}/${this.keyOf(name)}`;
   sidecarKey = (name: string, kind: SidecarKind) => this.prefix + METADATA_FOLDER + sidecarName(name, kind);
 
+  /** k3s keeps a snapshot's extra metadata in a companion of the very same name. */
+  companionKey = (name: string) => this.prefix + METADATA_FOLDER + name;
+
   /** Tries the credentials and the bucket. A listing names the fault, which HeadBucket does not. */
   async check(signal: AbortSignal) {
     await this.bucket.list(this.prefix, signal, { pageSize: 1 }).next();

@@ -36,6 +36,7 @@ function sendBody(request: ClientRequest, body: Uint8Array) {
 export interface TransportOptions {
   idleTimeoutMs: number;
   ca: string | undefined;
+  verify: boolean;
   /** A URL, `none`, or undefined to follow HTTPS_PROXY, HTTP_PROXY and NO_PROXY. */
   proxy: string | undefined;
   /** Told the store's time, from each answer's Date header. */
@@ -43,12 +44,12 @@ export interface TransportOptions {
 }
 
 /** A request handler for the S3 client. Bodies are buffers, which the SDK can send again. */
-export function createTransport({ idleTimeoutMs, ca, proxy, onDate }: TransportOptions) {
+export function createTransport({ idleTimeoutMs, ca, verify, proxy, onDate }: TransportOptions) {
   const proxyEnv =
     proxy === undefined ? process.env : proxy === "none" ? undefined : { HTTP_PROXY: proxy, HTTPS_PROXY: proxy };
   const agents = {
     plain: new http.Agent({ keepAlive: true, proxyEnv }),
-    tls: new https.Agent({ keepAlive: true, proxyEnv, ca }),
+    tls: new https.Agent({ keepAlive: true, proxyEnv, ca, rejectUnauthorized: verify }),
   };
   const stalled = () =>
     new OperatorError(`nothing moved for ${formatDuration(idleTimeoutMs)}`, {

@@ -1,0 +1,1 @@
+export { describeSnapshotFile, isRestorableName, type Program } from "./snapshot-file.ts";

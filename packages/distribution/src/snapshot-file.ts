@@ -1,0 +1,65 @@
+// A snapshot as k3s describes it: the ETCDSnapshotFile of k3s.cattle.io/v1.
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Config } from "@etcdward/config";
+import { type Copy, iso, secondsInName } from "@etcdward/contracts";
+import { flawOf, isDescribed } from "@etcdward/policy";
+
+export type Program = "k3s" | "rke2";
+
+export const toSeconds = (timestamp: string) => timestamp.replace(/\.\d+Z$/, "Z");
+
+/** k3s takes a plain file, or a zip by its suffix alone. */
+export const isRestorableName = (name: string) => !/\.(zst|gz|zlib|age)$/.test(name);
+
+/** k3s joins the parts as they are, without a URL's escapes, and knows only the host's paths. */
+function locationOf({ holder, location }: Copy, { snapshot, host }: Config): string {
+  if (holder === null) return location;
+  const path = fileURLToPath(location);
+  const isTheirs = host.snapshotDir !== undefined && path === join(host.snapshotDir, basename(path));
+  return `file://${snapshot.hostDir && !isTheirs ? join(snapshot.hostDir, basename(path)) : path}`;
+}
+
+export function s3SpecOf({ bucket, folder, endpoint, region, addressing, skipTlsVerify }: Config["s3"]) {
+  const url = new URL(endpoint ?? "https://s3.amazonaws.com");
+  return {
+    endpoint: url.host,
+    bucket,
+    region: region ?? "us-east-1",
+    ...(folder && { prefix: folder }),
+    ...(addressing !== "auto" && { bucketLookup: addressing === "path" ? "path" : "dns" }),
+    ...(skipTlsVerify && { skipSSLVerify: true }),
+    ...(url.protocol === "http:" && { insecure: true }),
+  };
+}
+
+/** Everything but the object's name, which `ls` and the cluster's records form differently. */
+export function describeSnapshotFile(copy: Copy, program: Program, config: Config, extra?: Record<string, string>) {
+  const { name, holder, manifest, size } = copy;
+  const provenance = manifest?.provenance ?? copy.provenance;
+  const seconds = secondsInName(name);
+  const flaw = isDescribed(copy) ? flawOf(copy, Date.now()) : undefined;
+  const isDamaged = size === 0 || flaw === "Damaged" || flaw === "Corrupt" || copy.proof?.result === "damaged";
+  return {
+    kind: "ETCDSnapshotFile",
+    apiVersion: "k3s.cattle.io/v1",
+    metadata: {
+      labels: { [`etcd.${program}.cattle.io/snapshot-storage-node`]: holder ?? "s3" },
+      annotations: provenance?.tokenHash
+        ? { [`etcd.${program}.cattle.io/snapshot-token-hash`]: provenance.tokenHash }
+        : undefined,
+    },
+    spec: {
+      snapshotName: name,
+      nodeName: holder ?? provenance?.node ?? manifest?.node ?? "s3",
+      location: locationOf(copy, config),
+      metadata: extra,
+      s3: holder === null ? s3SpecOf(config.s3) : undefined,
+    },
+    status: {
+      size: String(size),
+      creationTime: toSeconds(seconds === undefined ? copy.storedAt : iso(seconds * 1000)),
+      readyToUse: isRestorableName(name) && !isDamaged,
+    },
+  };
+}
