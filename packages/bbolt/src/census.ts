@@ -7,6 +7,10 @@ import { type KeyRecord, readRecord } from "./records.ts";
 /** The most that a KeySet holds in 64 MiB. */
 const MAX_KEYS_PER_PASS = 6_000_000;
 
+/** k3s and RKE2 name the key of their bootstrap data after the token that opens it. */
+const BOOTSTRAP_KEY = /^\/bootstrap\/[0-9a-f]{12}$/;
+const MAX_TOKENS = 10;
+
 /** Sums over the live keys, and what else a full pass over the file shows. */
 export class Census {
   lastRevision = 0;
@@ -14,6 +18,7 @@ export class Census {
   liveBytes = 0;
   sizeInUse = 0;
   kubernetes = false;
+  readonly tokenHashes: string[] = [];
   readonly prefixes = new PrefixTally();
 
   /** Takes the newest record of a key. */
@@ -25,6 +30,7 @@ export class Census {
     this.liveBytes += bytes;
     this.kubernetes ||= start.startsWith(KUBERNETES_ROOT);
     this.prefixes.add(start, bytes);
+    if (BOOTSTRAP_KEY.test(start) && this.tokenHashes.length < MAX_TOKENS) this.tokenHashes.push(start.slice(-12));
   }
 }
 

@@ -26,6 +26,7 @@ export interface DatabaseFacts {
   clusterVersion: string | null;
   authEnabled: boolean;
   kubernetes: boolean;
+  tokenHashes?: string[];
   members: StoredMember[];
   alarms: StoredAlarm[];
   /** The largest by live bytes, largest first. */
@@ -56,6 +57,7 @@ export async function inspectDatabase(path: string, signal: AbortSignal): Promis
     clusterVersion: readClusterVersion(root),
     authEnabled: readAuthEnabled(root),
     kubernetes: census.kubernetes,
+    ...(census.tokenHashes.length > 0 && { tokenHashes: census.tokenHashes }),
     members: readMembers(root),
     alarms: readAlarms(root),
     prefixes: census.prefixes.largest(),

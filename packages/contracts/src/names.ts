@@ -82,3 +82,7 @@ export function busNames(cluster: string) {
     reconcilerCall: (verb: string) => `${root}.reconciler.${verb}`,
   };
 }
+
+/** Names from a bucket end up in lines that someone pastes into a shell. */
+export const shellWord = (word: string) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -38,6 +38,8 @@ export const ListedSnapshot = z.object({
   revision: Count.nullable(),
   etcdVersion: z.string().nullable(),
   origin: z.enum(["etcdward", "k3s", "unknown"]),
+  /** On k3s and RKE2: the fingerprint of the server token that restoring it needs. */
+  tokenHash: z.string().optional(),
   encrypted: z.boolean().nullable(),
   sound: z.boolean().nullable(),
   pinned: z.boolean(),
@@ -55,12 +57,25 @@ export const ListOutput = z.object({
 });
 export type ListOutput = z.infer<typeof ListOutput>;
 
-/** What `delete`, `pin`, `unpin` or `prune` did to one copy; in a dry run, what it would do. */
+/** What `delete`, `pin`, `unpin`, `prune` or `adopt` did to one copy; in a dry run, what it would do. */
 export const CopyResult = z.object({
   snapshot: z.string(),
   /** Null when the snapshot was found nowhere. */
   location: z.string().nullable(),
-  outcome: z.enum(["deleted", "hidden", "pinned", "unpinned", "kept", "refused", "unreachable", "not-found", "failed"]),
+  outcome: z.enum([
+    "deleted",
+    "hidden",
+    "pinned",
+    "unpinned",
+    "kept",
+    "refused",
+    "unreachable",
+    "not-found",
+    "failed",
+    "adopted",
+  ]),
+  /** Of an adopted copy. */
+  restorePoint: z.string().optional(),
   ...Failure.partial().shape,
 });
 export type CopyResult = z.infer<typeof CopyResult>;

@@ -13,6 +13,12 @@ export const Provenance = z.object({
 });
 export type Provenance = z.infer<typeof Provenance>;
 
+export interface Stamp {
+  provenance: Provenance;
+  /** k3s's extra metadata, which is stored beside the snapshot. */
+  companion?: Record<string, string> | undefined;
+}
+
 const LABELS = { node: "node-name", clusterId: "cluster-id", tokenHash: "token-hash" } as const;
 const FIELDS = ["node", "clusterId", "tokenHash"] as const;
 

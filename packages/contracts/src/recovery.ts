@@ -22,6 +22,8 @@ const Opened = z.object({
   clusterVersion: z.string().nullable(),
   authEnabled: z.boolean(),
   kubernetes: z.boolean(),
+  /** On k3s and RKE2: the fingerprints of the server tokens that open its bootstrap data. */
+  tokenHashes: z.array(z.string()).optional(),
   members: z.array(z.object({ id: HexId, name: z.string(), peerUrls: z.array(z.string()), learner: z.boolean() })),
   alarms: z.array(Alarm),
   prefixes: z.array(z.object({ prefix: z.string(), keys: Count, bytes: Count })),
@@ -45,3 +47,12 @@ export const RestoreOutput = Opened.extend({
   dryRun: z.boolean(),
 });
 export type RestoreOutput = z.infer<typeof RestoreOutput>;
+
+export const ResetOutput = Opened.extend({
+  distribution: z.enum(["k3s", "rke2"]),
+  file: z.string(),
+  tokenChecked: z.boolean(),
+  nextSteps: z.array(z.string()),
+  dryRun: z.boolean(),
+});
+export type ResetOutput = z.infer<typeof ResetOutput>;

@@ -48,6 +48,17 @@ export const PruneRequest = z.object({
 });
 export type PruneRequest = z.infer<typeof PruneRequest>;
 
+export const AdoptRequest = z.object({
+  version: Version1,
+  series: SeriesName,
+  /** What the caller knows of this cluster, to tell its snapshots from another's in the same folder. */
+  clusterId: z.string().optional(),
+  tokenHash: z.string().optional(),
+  by: Actor,
+  dryRun: z.boolean(),
+});
+export type AdoptRequest = z.infer<typeof AdoptRequest>;
+
 /** A call that a running service answers. Unlike a request, it is not stored: nobody listening is an error. */
 export interface Call<Request, Reply> {
   verb: string;
@@ -73,5 +84,6 @@ export const CALLS = {
   /** To the reconciler, which passes it on to the agents. */
   change: call("change", ChangeRequest, ChangeOutput),
   prune: call("prune", PruneRequest, ChangeOutput),
+  adopt: call("adopt", AdoptRequest, ChangeOutput),
   reconcile: call("reconcile", z.object({ version: Version1, dryRun: z.boolean() }), ReconcileOutput),
 };

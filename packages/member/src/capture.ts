@@ -4,6 +4,7 @@ import {
   iso,
   LastName,
   type Manifest,
+  messageOf,
   OperatorError,
   type Progress,
   snapshotName,
@@ -22,6 +23,7 @@ const CHECK_EVERY_BYTES = 16 * 1024 * 1024;
 export interface Capture {
   series: string;
   restorePoint: string;
+  keepLocal?: boolean | undefined;
   onProgress(progress: Progress): void;
   /** Must record the name durably. It is called before the file takes it. */
   beforePublish(name: string): Promise<void>;
@@ -119,8 +121,10 @@ export async function captureSnapshot(member: Member, capture: Capture, signal: 
 
   const { name, seconds } = await chooseName(member, capture.series, createdAtMs);
   const temporary = temporaryPath(staging.folder);
+  const stamping = member.stamp?.(signal);
   try {
     const digests = await streamToFile(member, etcd, temporary, name, capture, signal);
+    const { provenance, companion } = (await stamping) ?? {};
     const manifest: Manifest = {
       version: 1,
       name,
@@ -134,15 +138,20 @@ export async function captureSnapshot(member: Member, capture: Capture, signal: 
       compression: config.snapshot.compression,
       encrypted: encrypts(config),
       etcd: facts,
+      ...(provenance && { provenance }),
     };
     // The file comes last: whatever finds it can count on all of this being there.
     await Promise.all([
       writeDocument(layout.lastName, { version: 1, seconds }),
       writeDocument(shelf.sidecarPath(name, "manifest"), manifest),
+      companion &&
+        writeDocument(shelf.companionOf(name), companion).catch((error: unknown) =>
+          member.log.warn({ snapshot: name, tell: true }, `its extra metadata cannot be stored: ${messageOf(error)}`),
+        ),
       shelf.writeDelivery(name, {
         version: 1,
         announced: false,
-        upload: "waiting",
+        upload: capture.keepLocal ? "withdrawn" : "waiting",
         failures: 0,
         refusals: 0,
         traceparent: traceparent(),

@@ -61,6 +61,9 @@ export async function attemptUpload(
     async afterManifest() {
       const pin = await shelf.readPin(name);
       if (pin) await folder.writeSidecar(name, "pin", pin, signal);
+      const { provenance } = manifest;
+      const companion = provenance && (await shelf.readCompanion(name));
+      if (provenance && companion) await folder.writeCompanion(name, companion, provenance, signal);
     },
   };
   try {

@@ -11,3 +11,4 @@ export { sweepDisk } from "./sweep.ts";
 export { requireDefragSpace } from "./defrag-checks.ts";
 export { conclude, defragment, memberIdle } from "./defrag.ts";
 export { canRename } from "./staging.ts";
+export { adoptOnDisk } from "./adoption.ts";

@@ -2,10 +2,15 @@ import { join } from "node:path";
 import type { Config } from "@etcdward/config";
 
 /** Where things are on a node's disk. Only snapshots go in `snapshots`: k3s takes any file there for one. */
-export function layoutOf({ stateDir, snapshot }: Config) {
+export function layoutOf({ stateDir, snapshot, host, distribution }: Config) {
   const within = (...parts: string[]) => join(stateDir, ...parts);
   return {
     snapshots: snapshot.dir,
+    /** Where k3s or RKE2 keeps its own. They are listed, and nothing is written there. */
+    inherited:
+      host.snapshotDir && (distribution === "k3s" || distribution === "rke2")
+        ? { folder: host.snapshotDir, distribution }
+        : undefined,
     metadata: within("metadata"),
     tombstones: within("tombstones"),
     journal: within("journal"),
@@ -13,6 +18,7 @@ export function layoutOf({ stateDir, snapshot }: Config) {
     openUploads: within("open-uploads"),
     temporary: within("tmp"),
     work: within("work"),
+    restored: within("restored"),
     lastName: within("last-name.json"),
     schedule: within("schedule.json"),
     identity: within("identity.json"),

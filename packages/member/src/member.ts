@@ -1,4 +1,5 @@
 import type { Config } from "@etcdward/config";
+import { type Stamp } from "@etcdward/contracts";
 import { EtcdClient } from "@etcdward/etcd";
 import type { Log } from "@etcdward/runtime";
 import type { Folder } from "@etcdward/store";
@@ -10,7 +11,7 @@ import { Outbox } from "./outbox.ts";
 import { Shelf } from "./shelf.ts";
 
 /** Everything that an operation on this node's member works with. */
-export interface Member extends AsyncDisposable {
+export interface Member extends AsyncDisposable, Pick<MemberOptions, "stamp"> {
   config: Config;
   log: Log;
   layout: Layout;
@@ -29,9 +30,11 @@ export interface MemberOptions {
   folder: Folder | undefined;
   /** Whether an agent will ever pass this node's events on to a bus. */
   hasBus: boolean;
+  /** What the host's distribution wants recorded with each snapshot. It never fails one. */
+  stamp?: ((signal: AbortSignal) => Promise<Stamp>) | undefined;
 }
 
-export function openMember(config: Config, log: Log, { folder, hasBus }: MemberOptions): Member {
+export function openMember(config: Config, log: Log, { folder, hasBus, stamp }: MemberOptions): Member {
   const layout = layoutOf(config);
   const { cluster, node } = config;
   const shelf = new Shelf(layout, node);
@@ -45,6 +48,7 @@ export function openMember(config: Config, log: Log, { folder, hasBus }: MemberO
     outbox: new Outbox(hasBus ? layout.outbox : undefined, { cluster, service: "agent", node }, log),
     backlog: new Backlog(shelf, cluster, folder !== undefined),
     folder,
+    stamp,
     connect: () => new EtcdClient(config.etcd),
     heartbeat,
     async [Symbol.asyncDispose]() {

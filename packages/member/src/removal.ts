@@ -36,7 +36,9 @@ export async function removeLocalCopy(
       () => true,
       (error: unknown) => (toFailure(error).reason === "DiskFull" ? false : Promise.reject(error)),
     );
+    const companion = shelf.companionOf(name);
     await rm(shelf.pathOf(name), { force: true });
+    await rm(companion, { force: true }).catch(() => {});
     if (!recorded) await record();
     await member.outbox.add({ type: "snapshot.deleted", key: name, data: { ...subject, reason, by, neverUploaded } });
     await shelf.forget(name);

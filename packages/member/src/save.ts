@@ -12,6 +12,8 @@ export interface Save {
   id: string;
   series: string;
   force: boolean;
+  /** Not even an agent that has a bucket uploads it later. */
+  keepLocal?: boolean;
   onProgress?(progress: Progress): void;
 }
 
@@ -45,7 +47,13 @@ export async function takeOnce(member: Member, save: Save, signal: AbortSignal):
     const beforePublish = (snapshot: string) => journal.write((entry = { ...entry, snapshot }));
     try {
       await journal.write((entry = { ...entry, snapshot: undefined }));
-      const capture = { series: save.series, restorePoint: save.id, onProgress, beforePublish };
+      const capture = {
+        series: save.series,
+        restorePoint: save.id,
+        keepLocal: save.keepLocal,
+        onProgress,
+        beforePublish,
+      };
       manifest = await traced("snapshot", { series: save.series }, () => captureSnapshot(member, capture, signal));
     } catch (error) {
       // An interrupted request has no answer yet: its repeat takes the snapshot.

@@ -1,7 +1,9 @@
-import { rm, stat } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
+  Adoption,
   type Copy,
   Delivery,
   hasReason,
@@ -35,10 +37,41 @@ export class Shelf {
     this.#node = node;
   }
 
-  pathOf = (name: string) => join(this.#layout.snapshots, name);
+  /** In our own folder, unless only the distribution's has a file of that name. */
+  pathOf(name: string): string {
+    const { snapshots, inherited } = this.#layout;
+    const own = join(snapshots, name);
+    const theirs = inherited && join(inherited.folder, name);
+    return theirs && !existsSync(own) && existsSync(theirs) ? theirs : own;
+  }
+
+  /** k3s keeps a snapshot's extra metadata under the same name, beside the snapshot's folder. */
+  companionOf = (name: string) => join(this.pathOf(name), "../../.metadata", name);
+
   locationOf = (name: string) => pathToFileURL(this.pathOf(name)).href;
-  names = async () => (await namesIn(this.#layout.snapshots)).filter((name) => secondsInName(name) !== undefined);
+
   has = (name: string) => exists(this.pathOf(name));
+
+  async names(): Promise<string[]> {
+    const { snapshots, inherited } = this.#layout;
+    // Only root may read the distribution's folder. `doctor` says so; a backup must not fail for it.
+    const theirs = inherited ? await namesIn(inherited.folder).catch(() => []) : [];
+    return [...new Set([...(await namesIn(snapshots)), ...theirs])].filter((name) => secondsInName(name) !== undefined);
+  }
+
+  /** What is known of a file without a manifest. */
+  async #foreignFacts(name: string): Promise<Pick<Copy, "provenance" | "adoption">> {
+    const { inherited } = this.#layout;
+    const adoption = await ifReadable(readDocument(this.sidecarPath(name, "adoption"), Adoption));
+    const isTheirs = inherited && this.pathOf(name) === join(inherited.folder, name) && /\d(\.zip)?$/.test(name);
+    const node = name.includes(`-${this.#node}-${secondsInName(name)}`) && { node: this.#node };
+    return {
+      ...(adoption && { adoption }),
+      ...(isTheirs && { provenance: { distribution: inherited.distribution, ...node } }),
+    };
+  }
+
+  readCompanion = (name: string) => readFile(this.companionOf(name), "utf8").catch(() => undefined);
 
   sidecarPath = (name: string, kind: SidecarKind) =>
     join(kind === "tombstone" ? this.#layout.tombstones : this.#layout.metadata, sidecarName(name, kind));
@@ -71,6 +104,7 @@ export class Shelf {
     const proof = await ifReadable(readDocument(this.sidecarPath(name, "proof"), Proof));
     return {
       ...plainCopy(facts),
+      ...(!manifest && (await this.#foreignFacts(name))),
       ...(proof && { proof: { at: proof.at, result: proof.result } }),
       pinned,
       lineageEndedAt: lineage === "unreadable" ? unreadableLineageEnd(facts) : (lineage?.endedAt ?? null),
@@ -88,7 +122,8 @@ export class Shelf {
 
   /** Changes whenever a snapshot or a sidecar comes or goes, and costs the same for any number of them. */
   async version(): Promise<string> {
-    const folders = [this.#layout.snapshots, this.#layout.metadata];
+    const { snapshots, metadata, inherited } = this.#layout;
+    const folders = [snapshots, metadata, ...(inherited ? [inherited.folder] : [])];
     const infos = await Promise.all(folders.map((folder) => stat(folder, { bigint: true }).catch(() => undefined)));
     return infos.map((info) => info?.ctimeNs ?? 0).join("-");
   }
@@ -102,7 +137,9 @@ export class Shelf {
 
   /** Removes what is stored about a snapshot whose file is gone. Its tombstone stays. */
   async forget(name: string) {
-    const sidecars = (["pin", "lineage", "proof", "manifest"] as const).map((kind) => this.sidecarPath(name, kind));
+    const sidecars = (["pin", "lineage", "proof", "adoption", "manifest"] as const).map((kind) =>
+      this.sidecarPath(name, kind),
+    );
     for (const path of [this.#deliveryPath(name), this.#layout.locks.upload(name), ...sidecars])
       await rm(path, { force: true });
   }

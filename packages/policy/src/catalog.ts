@@ -18,6 +18,12 @@ function groupCopies(copies: readonly Copy[]): Copy[][] {
   });
 }
 
+/** A name can be split only by someone who knows the node. */
+function seriesInName(name: string, node: string | undefined): string | null {
+  const stem = name.slice(0, name.lastIndexOf("-"));
+  return node && stem.endsWith(`-${node}`) ? stem.slice(0, -node.length - 1) : null;
+}
+
 const compareText = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Joins copies into the snapshots that `list` shows, oldest first. */
@@ -36,21 +42,24 @@ export function buildCatalog(
     const [first] = all;
     if (!first) return [];
     const manifest = described?.manifest;
+    const claim = manifest ?? all.find(({ adoption }) => adoption)?.adoption;
+    const provenance = manifest?.provenance ?? all.find((copy) => copy.provenance)?.provenance;
     const seconds = secondsInName(first.name);
     const flaws = all.filter(isDescribed).map((copy) => flawOf(copy, nowMs));
     return [
       {
         name: first.name,
-        cluster: manifest?.cluster ?? null,
-        node: manifest?.node ?? all.find(({ holder }) => holder !== null)?.holder ?? null,
-        series: manifest?.series ?? null,
-        restorePoint: manifest?.restorePoint ?? null,
+        cluster: claim?.cluster ?? null,
+        node: claim?.node ?? provenance?.node ?? all.find(({ holder }) => holder !== null)?.holder ?? null,
+        series: claim?.series ?? seriesInName(first.name, provenance?.node),
+        restorePoint: claim?.restorePoint ?? null,
         lineage: (described && lineages.get(described)) ?? null,
         createdAt: manifest?.createdAt ?? (seconds === undefined ? first.storedAt : iso(seconds * 1000)),
         size: first.size,
         revision: manifest?.etcd.revision ?? null,
         etcdVersion: manifest?.etcd.version ?? null,
-        origin: manifest ? "etcdward" : "unknown",
+        origin: manifest ? "etcdward" : provenance ? "k3s" : "unknown",
+        ...(provenance?.tokenHash && { tokenHash: provenance.tokenHash }),
         encrypted: manifest?.encrypted ?? (first.name.endsWith(".age") || null),
         // A node's own disk shares its wrong clock, so the bucket's word on the date decides.
         sound: manifest

@@ -11,3 +11,4 @@ export * from "./soundness.ts";
 export * from "./turns.ts";
 export * from "./upload-retry.ts";
 export * from "./verdicts.ts";
+export * from "./adoption.ts";

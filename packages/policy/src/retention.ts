@@ -3,7 +3,7 @@
 import type { Copy } from "@etcdward/contracts";
 import { periodsIn, type Tier, TIERS } from "./calendar.ts";
 import { findLineages, type Lineage } from "./lineage.ts";
-import { CLOCK_TOLERANCE_MS, type Described, flawOf, isDescribed } from "./soundness.ts";
+import { type Claimed, claimOf, CLOCK_TOLERANCE_MS, createdAtMs, flawOf, isClaimed, isDescribed } from "./soundness.ts";
 
 export interface RetentionRules extends Record<Tier, number> {
   cluster: string;
@@ -16,6 +16,7 @@ export interface RetentionRules extends Record<Tier, number> {
 
 export type KeepReason =
   | "NoManifest"
+  | "NotAdopted"
   | "OtherCluster"
   | "OtherSeries"
   | "Pinned"
@@ -44,18 +45,17 @@ const TIER_REASONS = { hourly: "Hourly", daily: "Daily", weekly: "Weekly", month
 
 interface Point {
   id: string;
-  copies: Described[];
+  copies: Claimed[];
   atMs: number;
   /** False once a deletion of every copy has begun. Such a point may stay, but takes no other's place. */
   counts: boolean;
 }
 
-const createdAtMs = (copy: Copy) => Date.parse(copy.manifest?.createdAt ?? copy.storedAt);
 const newestFirst = (a: Point, b: Point) => b.atMs - a.atMs || (a.id < b.id ? 1 : -1);
 
 /** A point's time is the median of its copies' capture times, which one skewed clock among three cannot move. */
-function toPoints(copies: readonly Described[]): Point[] {
-  return [...Map.groupBy(copies, ({ manifest }) => manifest.restorePoint)]
+function toPoints(copies: readonly Claimed[]): Point[] {
+  return [...Map.groupBy(copies, (copy) => claimOf(copy).restorePoint)]
     .map(([id, members]) => {
       const times = members.map(createdAtMs).sort((a, b) => a - b);
       return {
@@ -94,16 +94,32 @@ function selectByTiers(points: readonly Point[], rules: RetentionRules, periods:
   return selected;
 }
 
+interface History {
+  copies: Claimed[];
+  endedAtMs: number | undefined;
+}
+
+/** An adopted copy has no revision on record, so it counts with the first lineage that had not ended by its time. */
+function withAdopted(lineages: readonly Lineage[], adopted: readonly Claimed[]): History[] {
+  const histories = lineages
+    .map(({ copies, endedAtMs }): History => ({ copies: [...copies], endedAtMs }))
+    .concat({ copies: [], endedAtMs: undefined })
+    .sort((a, b) => (a.endedAtMs ?? Number.MAX_VALUE) - (b.endedAtMs ?? Number.MAX_VALUE));
+  for (const copy of adopted)
+    histories.find(({ endedAtMs = Infinity }) => createdAtMs(copy) < endedAtMs)?.copies.push(copy);
+  return histories;
+}
+
 /** Each lineage has its own count, so a wiped cluster cannot push out the backups that would mend it. */
 function judgeSound(
-  lineages: readonly Lineage[],
+  lineages: readonly History[],
   rules: RetentionRules & { keep: number },
   nowMs: number,
 ): Map<Point, Verdict> {
   const periods = periodsIn(rules.timezone);
   const histories = lineages.map(({ copies, endedAtMs }) => ({
     endedAtMs,
-    points: toPoints(copies.filter(({ manifest }) => manifest.series === rules.series)),
+    points: toPoints(copies.filter((copy) => claimOf(copy).series === rules.series)),
   }));
   const acrossLineages = selectByTiers(histories.flatMap(({ points }) => points).sort(newestFirst), rules, periods);
   const verdicts = new Map<Point, Verdict>();
@@ -111,9 +127,14 @@ function judgeSound(
     const expired = endedAtMs !== undefined && nowMs - endedAtMs >= rules.formerLineagesMs;
     const tiers = expired ? acrossLineages : selectByTiers(points, rules, periods);
     const counted = new Set(newest(points, expired ? 1 : rules.keep));
+    // Nobody has looked inside an adopted file, so it never displaces the last one that is known to be whole.
+    const newestChecked =
+      points.some(({ copies }) => !copies.every(isDescribed)) && points.find(({ copies }) => copies.some(isDescribed));
     const countReason = expired ? "NewestOfLineage" : endedAtMs === undefined ? "WithinCount" : "FormerLineage";
     for (const point of points) {
-      const reason = counted.has(point) ? countReason : tiers.get(point);
+      const reason = counted.has(point)
+        ? countReason
+        : (tiers.get(point) ?? (point === newestChecked ? "NewestOfLineage" : undefined));
       verdicts.set(
         point,
         reason
@@ -126,21 +147,22 @@ function judgeSound(
 }
 
 function judgeSeries(
-  ours: readonly Described[],
+  ours: readonly Claimed[],
   lineages: readonly Lineage[],
   rules: RetentionRules & { keep: number },
   nowMs: number,
 ) {
   const verdicts = new Map<Copy, Verdict>();
   const ofPoint = new Map<string, Verdict>();
-  for (const [point, verdict] of judgeSound(lineages, rules, nowMs)) {
+  const adopted = ours.filter((copy) => !copy.manifest && !flawOf(copy, nowMs));
+  for (const [point, verdict] of judgeSound(withAdopted(lineages, adopted), rules, nowMs)) {
     for (const copy of point.copies) verdicts.set(copy, verdict);
     if (ofPoint.get(point.id)?.action !== "keep") ofPoint.set(point.id, verdict);
   }
   // A flawed copy of a sound point goes when the point does.
-  const unsound: Described[] = [];
-  for (const copy of ours.filter((each) => each.manifest.series === rules.series && !verdicts.has(each))) {
-    const verdict = ofPoint.get(copy.manifest.restorePoint);
+  const unsound: Claimed[] = [];
+  for (const copy of ours.filter((each) => claimOf(each).series === rules.series && !verdicts.has(each))) {
+    const verdict = ofPoint.get(claimOf(copy).restorePoint);
     if (verdict) verdicts.set(copy, verdict);
     else unsound.push(copy);
   }
@@ -181,24 +203,25 @@ export function planRetention(
   ageOf = (copy: Copy) => nowMs - Date.parse(copy.storedAt),
 ): RetentionPlan {
   const { keep } = rules;
-  const ours = copies.filter(isDescribed).filter(({ manifest }) => manifest.cluster === rules.cluster);
-  const lineages = findLineages(ours, nowMs);
+  const ours = copies.filter(isClaimed).filter((copy) => claimOf(copy).cluster === rules.cluster);
+  const lineages = findLineages(ours.filter(isDescribed), nowMs);
   const verdicts = keep === "all" ? undefined : judgeSeries(ours, lineages, { ...rules, keep }, nowMs);
 
   const [proven] = toPoints(
-    ours.filter(({ manifest, proof }) => manifest.series === rules.series && proof?.result === "passed"),
+    ours.filter((copy) => claimOf(copy).series === rules.series && copy.proof?.result === "passed"),
   );
 
   const verdictOf = (copy: Copy): Verdict => {
     const kept = (reason: KeepReason): Verdict => ({ action: "keep", reason });
-    if (!copy.manifest) return kept("NoManifest");
-    if (copy.manifest.cluster !== rules.cluster) return kept("OtherCluster");
-    if (copy.manifest.series !== rules.series) return kept("OtherSeries");
+    if (!isClaimed(copy)) return kept(copy.provenance ? "NotAdopted" : "NoManifest");
+    const claim = claimOf(copy);
+    if (claim.cluster !== rules.cluster) return kept("OtherCluster");
+    if (claim.series !== rules.series) return kept("OtherSeries");
     if (copy.pinned) return kept("Pinned");
     // Stored later than now: the clock is in doubt, and with it this copy's soundness and lineage.
     if (Date.parse(copy.storedAt) > nowMs + CLOCK_TOLERANCE_MS) return kept("ClockSetBack");
     const verdict = verdicts?.get(copy) ?? kept("KeepAll");
-    if (verdict.action === "delete" && copy.manifest.restorePoint === proven?.id) return kept("NewestProven");
+    if (verdict.action === "delete" && claim.restorePoint === proven?.id) return kept("NewestProven");
     return verdict.action === "delete" && Math.max(0, ageOf(copy)) < rules.graceMs ? kept("WithinGrace") : verdict;
   };
   const fates = copies

@@ -1,9 +1,12 @@
 import type { Config } from "@etcdward/config";
-import { type SidecarKind, sidecarName } from "@etcdward/contracts";
+import { fromObjectLabels, type Provenance, type SidecarKind, sidecarName, toObjectLabels } from "@etcdward/contracts";
 import { Bucket } from "./bucket.ts";
 
 export const METADATA_FOLDER = ".metadata/";
+export const DIGEST_LABEL = "etcdward-sha256";
 const MAX_SIDECAR_BYTES = 64 * 1024;
+/** A ConfigMap holds 1 MiB, and JSON may add to that. */
+const MAX_COMPANION_BYTES = 2 * 1024 * 1024;
 const JSON_OBJECT = { contentType: "application/json" };
 
 const encode = (document: object) => Buffer.from(`${JSON.stringify(document)}\n`);
@@ -48,6 +51,21 @@ export class Folder implements Disposable {
 
   createSidecar = (name: string, kind: SidecarKind, document: object, signal: AbortSignal) =>
     this.bucket.putIfAbsent(this.sidecarKey(name, kind), encode(document), JSON_OBJECT, signal);
+
+  provenanceOf = async (name: string, signal: AbortSignal) =>
+    fromObjectLabels((await this.lookUp(name, signal))?.metadata ?? {});
+
+  readCompanion = async (name: string, signal: AbortSignal) =>
+    (await this.bucket.readText(this.companionKey(name), MAX_COMPANION_BYTES, signal))?.text;
+
+  async writeCompanion(name: string, text: string, provenance: Provenance, signal: AbortSignal) {
+    await this.bucket.put(
+      this.companionKey(name),
+      Buffer.from(text),
+      { ...JSON_OBJECT, metadata: toObjectLabels(provenance) },
+      signal,
+    );
+  }
 
   async deleteSidecar(name: string, kind: SidecarKind, signal: AbortSignal) {
     await this.bucket.delete(this.sidecarKey(name, kind), signal);

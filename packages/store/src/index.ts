@@ -7,3 +7,4 @@ export { changeSnapshots, type Places } from "./changes.ts";
 export { tryPermissions } from "./permissions.ts";
 export { expireSidecars, pruneBucket } from "./pruning.ts";
 export { downloadObject } from "./download.ts";
+export { adoptInBucket } from "./adoption.ts";

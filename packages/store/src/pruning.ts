@@ -89,7 +89,7 @@ export async function expireSidecars(
     // Another ETag means that it was written again since the listing, and is not old at all.
     if (!owner || owner.etag !== listed[kind]?.etag || !isOwnedBy(cluster, kind, owner.text)) return;
     if (orphaned && !(await folder.lookUp(name, signal))) {
-      for (const other of ["pin", "lineage", "proof", "manifest"] as const)
+      for (const other of ["pin", "lineage", "proof", "adoption", "manifest"] as const)
         if (listed[other]) await folder.deleteSidecar(name, other, signal);
     }
     if (expired) await folder.deleteSidecar(name, "tombstone", signal);

@@ -1,6 +1,6 @@
-import { type CopyResult, hasReason, iso, PINNED, type Tombstone } from "@etcdward/contracts";
+import { type CopyResult, fromObjectLabels, hasReason, iso, PINNED, type Tombstone } from "@etcdward/contracts";
 import type { ObjectDetails } from "./bucket.ts";
-import type { Folder } from "./folder.ts";
+import { DIGEST_LABEL, type Folder } from "./folder.ts";
 import { isSnapshot, reportOn, type Verdict } from "./verdicts.ts";
 
 export interface Removal extends Pick<Tombstone, "cluster" | "by" | "reason"> {
@@ -57,8 +57,13 @@ async function remove(
   const hidden = object !== undefined && (await deleteObject(folder, object, signal));
   // The snapshot is gone whatever happens to its manifest, and a later sweep removes one that stays.
   await folder.deleteSidecar(name, "manifest", signal).catch(() => {});
+  if (object && mayHaveCompanion(object)) await folder.bucket.delete(folder.companionKey(name), signal).catch(() => {});
   return hidden ? HIDDEN : gone;
 }
+
+/** Any but our own from outside k3s, which are spared the call. */
+const mayHaveCompanion = ({ metadata }: ObjectDetails) =>
+  !metadata[DIGEST_LABEL] || fromObjectLabels(metadata) !== undefined;
 
 /** Says whether the object was only hidden. */
 async function deleteObject(

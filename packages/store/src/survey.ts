@@ -1,5 +1,7 @@
 import {
+  Adoption,
   type Copy,
+  fromObjectLabels,
   hasReason,
   iso,
   LineageEnd,
@@ -129,7 +131,7 @@ async function describeListing(
   return survey;
 }
 
-const isUnchanged = ({ size, storedAt, tombstoned, etags }: Copy, object: ObjectInfo, listed: Sidecars) =>
+const isUnchanged = ({ size, storedAt, tombstoned, manifest, etags }: Copy, object: ObjectInfo, listed: Sidecars) =>
   etags !== undefined &&
   size === object.size &&
   Date.parse(storedAt) === object.storedAtMs &&
@@ -138,7 +140,8 @@ const isUnchanged = ({ size, storedAt, tombstoned, etags }: Copy, object: Object
   etags["manifest"] === listed.manifest?.etag &&
   etags["pin"] === listed.pin?.etag &&
   etags["proof"] === listed.proof?.etag &&
-  etags["lineage"] === listed.lineage?.etag;
+  etags["lineage"] === listed.lineage?.etag &&
+  (manifest !== null || (etags["object"] === object.etag && etags["adoption"] === listed.adoption?.etag));
 
 const bareCopy = (folder: Folder, name: string, { size, storedAtMs }: ObjectInfo) =>
   plainCopy({ name, holder: null, location: folder.locationOf(name), size, storedAt: iso(storedAtMs), manifest: null });
@@ -169,6 +172,12 @@ async function readCopy(
     tombstoned: listed.tombstone !== undefined,
   };
   let allRead = true;
+  const noteRefusal = (error: unknown) => {
+    if (!hasReason(error, "AccessDenied", "StoreRefused")) throw error;
+    allRead = false;
+    onRefusal(error);
+    return "" as const;
+  };
   /** The sidecar's text; null if it is gone, undefined if it need not be read. */
   const reread = async (kind: SidecarKind, suspected: boolean) => {
     if (listed[kind] ? listed[kind].etag === etags[kind] : !suspected && !etags[kind]) return undefined;
@@ -178,10 +187,7 @@ async function readCopy(
       else delete etags[kind];
       return found?.text ?? null;
     } catch (error) {
-      if (!hasReason(error, "AccessDenied", "StoreRefused")) throw error;
-      allRead = false;
-      onRefusal(error);
-      return "";
+      return noteRefusal(error);
     }
   };
 
@@ -192,7 +198,24 @@ async function readCopy(
       ? before?.manifest
       : parseOrNull(() => parseDocument(Manifest, manifestText ?? "", name));
   copy.manifest = manifest?.name === name ? manifest : null;
-  if ((copy.tombstoned || manifestText === null) && !(await folder.lookUp(name, signal))) return undefined;
+  const isInDoubt = copy.tombstoned || manifestText === null;
+  if (isInDoubt || (!copy.manifest && etags["object"] !== object.etag)) {
+    const details = await folder
+      .lookUp(name, signal)
+      .catch((error: unknown) => (isInDoubt ? Promise.reject(error) : noteRefusal(error)));
+    if (details === undefined) return undefined;
+    if (details && !copy.manifest)
+      [copy.provenance, etags["object"]] = [fromObjectLabels(details.metadata), object.etag];
+  }
+  if (copy.manifest) {
+    delete copy.provenance;
+    delete copy.adoption;
+  } else {
+    const text = await reread("adoption", before?.adoption !== undefined);
+    const adoption =
+      text === undefined ? before?.adoption : parseOrNull(() => parseDocument(Adoption, text ?? "", name));
+    copy.adoption = adoption?.snapshot === name ? adoption : undefined;
+  }
 
   // An unreadable pin counts as a pin.
   const pinText = await reread("pin", before?.pinned ?? false);

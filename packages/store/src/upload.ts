@@ -1,16 +1,15 @@
 import { createHash } from "node:crypto";
 import { type FileHandle, open } from "node:fs/promises";
-import { hasReason, Manifest, OperatorError, parseDocument } from "@etcdward/contracts";
+import { hasReason, Manifest, OperatorError, parseDocument, toObjectLabels } from "@etcdward/contracts";
 import { Scope } from "@etcdward/runtime";
 import pMap from "p-map";
 import type { Labels, ObjectDetails } from "./bucket.ts";
-import type { Folder } from "./folder.ts";
+import { DIGEST_LABEL, type Folder } from "./folder.ts";
 
 const MIN_PART_BYTES = 8 * 1024 * 1024;
 const MAX_PARTS = 10_000;
 const PARTS_AT_ONCE = 2;
 const ABORT_TIMEOUT_MS = 2000;
-const DIGEST_LABEL = "etcdward-sha256";
 
 export interface UploadHooks {
   onProgress(sentBytes: number): void;
@@ -81,7 +80,7 @@ export async function uploadSnapshot(
 
   const labels: Labels = {
     contentType: manifest.compression === "zip" && !manifest.encrypted ? "application/zip" : "application/octet-stream",
-    metadata: { [DIGEST_LABEL]: manifest.sha256 },
+    metadata: { [DIGEST_LABEL]: manifest.sha256, ...(manifest.provenance && toObjectLabels(manifest.provenance)) },
     storageClass: folder.bucket.settings.storageClass,
   };
   const send = manifest.size <= MIN_PART_BYTES ? sendWhole : sendInParts;

@@ -1,5 +1,6 @@
 import { BusLink } from "@etcdward/bus";
 import { OperatorError } from "@etcdward/contracts";
+import { stampOf } from "@etcdward/distribution";
 import { type Member, openMember } from "@etcdward/member";
 import { Bell, lock, makeFolder, Scope, together } from "@etcdward/runtime";
 import { answerProbe, type Service, type ServiceContext } from "@etcdward/service";
@@ -30,7 +31,11 @@ async function claimStateDir({ config, layout }: Member, stop: AbortSignal) {
 
 export function createAgent({ config, log, metrics, http }: ServiceContext): Service {
   const link = config.nats.servers.length > 0 ? new BusLink(config, "agent", log) : undefined;
-  const member = openMember(config, log, { folder: Folder.open(config.s3), hasBus: link !== undefined });
+  const member = openMember(config, log, {
+    folder: Folder.open(config.s3),
+    hasBus: link !== undefined,
+    stamp: stampOf(config, log),
+  });
   const uploader = new Uploader(member);
   const taken = new Bell();
   const onTaken = () => [taken, uploader.bell].forEach((bell) => bell.ring());

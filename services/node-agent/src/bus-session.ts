@@ -1,6 +1,6 @@
 import { presenceReporter, type Bus, busError, consumeSaveRequests, publishEvent, serve } from "@etcdward/bus";
 import { CALLS, type CloudEvent, OperatorError } from "@etcdward/contracts";
-import { changeLocalCopies, type Member, pruneDisk } from "@etcdward/member";
+import { adoptOnDisk, changeLocalCopies, type Member, pruneDisk } from "@etcdward/member";
 import { abortable, type Bell, FaultLog, together } from "@etcdward/runtime";
 import { type Maintainer } from "./maintainer.ts";
 import { type MemberProbes } from "./member-probes.ts";
@@ -93,6 +93,11 @@ export async function attendBus(bus: Bus, session: Session, connected: AbortSign
     (signal) =>
       serve(bus, bus.names.agentCall(node, "prune"), CALLS.prune, signal, async (request) => ({
         results: await pruneDisk(member, request, signal),
+        dryRun: request.dryRun,
+      })),
+    (signal) =>
+      serve(bus, bus.names.agentCall(node, "adopt"), CALLS.adopt, signal, async (request) => ({
+        results: await adoptOnDisk(member, request),
         dryRun: request.dryRun,
       })),
     (signal) => serve(bus, bus.names.agentCall(node, "wish"), CALLS.wish, signal, maintainer.handle),

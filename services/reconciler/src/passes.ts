@@ -1,5 +1,7 @@
 import { recordPass } from "@etcdward/bus";
 import {
+  type AdoptRequest,
+  CALLS,
   type ChangeOutput,
   noChanges,
   OperatorError,
@@ -8,7 +10,8 @@ import {
   toFailure,
 } from "@etcdward/contracts";
 import { Bell, FaultLog, repeat, Serial, sleep, traced } from "@etcdward/runtime";
-import { expireSidecars, type Survey } from "@etcdward/store";
+import { adoptInBucket, expireSidecars, type Survey } from "@etcdward/store";
+import { askEveryAgent } from "./agents.ts";
 import { reconcileBucket } from "./bucket-pass.ts";
 import { reconcileDisks } from "./disks-pass.ts";
 import { findBlindSpot, pruneOnNodes, pruneSurveyed, requireAgreement } from "./pruning.ts";
@@ -56,6 +59,25 @@ export class Passes {
       const { survey } = await this.#pass(false, signal);
       const stored = term.folder && survey ? await pruneSurveyed(term, term.folder, survey, request, signal) : [];
       return { results: [...stored, ...(await pruneOnNodes(term, request, signal))], dryRun: request.dryRun };
+    });
+  }
+
+  /** The pass afterwards puts what was adopted into the inventory. */
+  adopt(request: AdoptRequest, signal: AbortSignal): Promise<ChangeOutput> {
+    const term = this.#term;
+    return this.#serial.run(async () => {
+      const { survey } = await this.#pass(false, signal);
+      const stored =
+        term.folder && survey ? await adoptInBucket(term.folder, survey, request, term.config.cluster, signal) : [];
+      const local = await askEveryAgent(
+        term,
+        CALLS.adopt,
+        request,
+        (copy) => !copy.manifest && !copy.adoption && copy.name.startsWith(`${request.series}-`),
+        signal,
+      );
+      if (!request.dryRun) await this.#pass(false, signal).then(() => this.soon());
+      return { results: [...stored, ...local.flatMap(({ results }) => results)], dryRun: request.dryRun };
     });
   }
 

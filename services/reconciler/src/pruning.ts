@@ -1,16 +1,9 @@
-import { callAgent, readRoster } from "@etcdward/bus";
+import { readRoster } from "@etcdward/bus";
 import { retentionCounts, retentionRules } from "@etcdward/config";
-import {
-  CALLS,
-  type Copy,
-  type CopyResult,
-  OperatorError,
-  type PruneRequest,
-  toFailure,
-  usageError,
-} from "@etcdward/contracts";
+import { CALLS, type Copy, type CopyResult, OperatorError, type PruneRequest, usageError } from "@etcdward/contracts";
 import { planRetention } from "@etcdward/policy";
 import { type Folder, pruneBucket, type Survey } from "@etcdward/store";
+import { askEveryAgent } from "./agents.ts";
 import { recordDeletion } from "./changes.ts";
 import type { Term } from "./term.ts";
 
@@ -43,31 +36,20 @@ export function pruneSurveyed(
 }
 
 /** Each agent prunes its own disk, by its own settings. */
-export async function pruneOnNodes(
-  { bus, inventory }: Term,
-  request: PruneRequest,
-  signal: AbortSignal,
-): Promise<CopyResult[]> {
-  const { agents } = await readRoster(bus);
-  const onNodes = agents.map(async ({ node }): Promise<CopyResult[]> => {
-    try {
-      const { results } = await callAgent(bus, node, CALLS.prune, request, signal);
-      for (const { snapshot: name, outcome } of request.dryRun ? [] : results)
-        if (outcome === "deleted") await inventory.drop({ name, holder: node });
-      return results;
-    } catch (error) {
-      signal.throwIfAborted();
-      const unreachable = {
-        outcome: "unreachable",
-        ...toFailure(error),
-        remedy: "Run the command again when that agent is back.",
-      } as const;
-      const series = request.series ?? bus.config.snapshot.series;
-      const held = inventory.records().filter(({ copy }) => copy.holder === node && copy.manifest?.series === series);
-      return held.map(({ copy }) => ({ snapshot: copy.name, location: copy.location, ...unreachable }));
-    }
-  });
-  return (await Promise.all(onNodes)).flat();
+export async function pruneOnNodes(term: Term, request: PruneRequest, signal: AbortSignal): Promise<CopyResult[]> {
+  const series = request.series ?? term.config.snapshot.series;
+  const answers = await askEveryAgent(
+    term,
+    CALLS.prune,
+    request,
+    (copy) => (copy.manifest ?? copy.adoption)?.series === series,
+    signal,
+  );
+  for (const { node, results } of request.dryRun ? [] : answers) {
+    for (const { snapshot: name, outcome } of results)
+      if (outcome === "deleted") await term.inventory.drop({ name, holder: node });
+  }
+  return answers.flatMap(({ results }) => results);
 }
 
 /** The services' policy is the one that applies. It must not delete what the caller's own settings would keep. */

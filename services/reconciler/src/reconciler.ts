@@ -78,6 +78,7 @@ export function createReconciler(
         (signal) =>
           serve(bus, subject("reconcile"), CALLS.reconcile, signal, ({ dryRun }) => passes.reconcile(dryRun, signal)),
         (signal) => serve(bus, subject("prune"), CALLS.prune, signal, (request) => passes.prune(request, signal)),
+        (signal) => serve(bus, subject("adopt"), CALLS.adopt, signal, (request) => passes.adopt(request, signal)),
         (signal) =>
           serve(bus, subject("change"), CALLS.change, signal, (request) => changeEverywhere(term, request, signal)),
       ]);

@@ -5,7 +5,7 @@ import type { Copy, ReconcileOutput } from "@etcdward/contracts";
 export const entryOf = ({ name, location }: Copy) => ({ snapshot: name, location });
 
 /** What `list` shows of a copy. A change in anything else is bookkeeping, and not worth a report. */
-const shown = ({ size, pinned, location, manifest }: Copy) => [size, pinned, location, manifest];
+const shown = ({ size, pinned, location, manifest, adoption }: Copy) => [size, pinned, location, manifest, adoption];
 
 /** Brings one record in line with what storage showed, and notes it in the report. */
 export async function recordCopy(look: Look, before: Copy | undefined, copy: Copy, report: ReconcileOutput) {
