@@ -293,9 +293,15 @@ importers:
       commander:
         specifier: ^15.1.0
         version: 15.1.0
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/config:
     dependencies:

@@ -14,3 +14,4 @@ export * from "./kubernetes.ts";
 export * from "./maintenance.ts";
 export * from "./age.ts";
 export * from "./grow-snapshot.ts";
+export * from "./k3s.ts";

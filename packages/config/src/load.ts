@@ -36,7 +36,7 @@ function secretFromFile(key: string, setting: Setting, path: string): Secret {
 }
 
 /** Later layers win. A secret and its `…File` twin are one setting, so either displaces the other. */
-function merge(layers: Layer[]): Layer {
+export function mergeLayers(layers: Layer[]): Layer {
   const merged: Layer = new Map();
   for (const layer of layers) {
     for (const [key, entry] of layer) {
@@ -51,18 +51,27 @@ function merge(layers: Layer[]): Layer {
   return merged;
 }
 
-/** The one loader for every command: a flag beats a variable, which beats the file. */
-export async function loadConfig(given: {
-  file?: string | null;
+export interface Given {
+  file?: string | null | undefined;
   flags?: Layer;
   env: NodeJS.ProcessEnv;
-}): Promise<Loaded> {
+  /** Sees what was written, and gives the settings that take effect. It is how a distribution fills in the gaps. */
+  complete?(written: Layer, loaded: Loaded): Promise<Layer>;
+}
+
+/** The one loader for every command: a flag beats a variable, which beats the file. */
+export async function loadConfig(given: Given): Promise<Loaded> {
   const usual = () => given.env["ETCDWARD_CONFIG"] || (existsSync(DEFAULT_FILE) ? DEFAULT_FILE : null);
   const file = given.file === undefined ? usual() : given.file;
   const fromFile = file === null ? new Map() : (await import("./file.ts")).readConfigFile(file);
-  const environment = readEnvironment(given.env);
-  const entries = merge([fromFile, environment.layer, given.flags ?? new Map()]);
+  const { layer, warnings } = readEnvironment(given.env);
+  const written = mergeLayers([fromFile, layer, given.flags ?? new Map()]);
+  const loaded = { ...interpret(written, given.env), file, warnings };
+  const completed = (await given.complete?.(written, loaded)) ?? written;
+  return completed === written ? loaded : { ...loaded, ...interpret(completed, given.env) };
+}
 
+function interpret(entries: Layer, env: NodeJS.ProcessEnv): Pick<Loaded, "config" | "sources"> {
   const values = new Map<string, unknown>();
   for (const [key, setting] of KEYS) {
     const entry =
@@ -81,5 +90,5 @@ export async function loadConfig(given: {
     else Object.assign((tree[section] ??= {}) as object, { [name]: value });
   }
   const sources = new Map([...entries].map(([key, { source }]) => [key, source]));
-  return { config: completeConfig(tree as Written, sources, given.env), file, sources, warnings: environment.warnings };
+  return { config: completeConfig(tree as Written, sources, env), sources };
 }

@@ -1,0 +1,102 @@
+// What k3s or RKE2 on this host has been told: its variables, its files and its service's flags, weakest first.
+import { existsSync } from "node:fs";
+import { hostname } from "node:os";
+import { join, resolve } from "node:path";
+import { type Config, type Layer, readSmallFile } from "@etcdward/config";
+import { readConfigFiles } from "./k3s-config-files.ts";
+import { canonical, OPTIONS, Settings, splitArguments } from "./k3s-options.ts";
+import type { Program } from "./snapshot-file.ts";
+
+export const isProgram = (distribution: string): distribution is Program =>
+  distribution === "k3s" || distribution === "rke2";
+
+export interface Installation {
+  program: Program;
+  settings: Settings;
+  configFile: string;
+  dataDir: string;
+  snapshotDir: string;
+  node: string;
+}
+
+function fromVariables(program: Program, env: NodeJS.ProcessEnv): Layer {
+  return new Map(
+    [...OPTIONS].flatMap(([name, { variable }]) => {
+      const source = variable?.replace("<P>", program.toUpperCase());
+      const value = source && env[source];
+      return source && value ? [[name, { value, source }] as const] : [];
+    }),
+  );
+}
+
+/** k3s's installer writes the flags that it was given into the unit, each in single quotes. */
+export function readServiceFlags(unit: string): Layer {
+  const text = existsSync(unit) ? readSmallFile(unit, "the distribution's service") : "";
+  const command = /^ExecStart=(.*)$/m.exec(text.replaceAll("\\\n", " "))?.[1] ?? "";
+  const words = (command.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? []).map((word) =>
+    word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2"),
+  );
+  const { flags } = splitArguments(
+    words,
+    (name, next) => !OPTIONS.get(name)?.switch && next !== undefined && !next.startsWith("-"),
+  );
+  // On the server, these letters mean other things than in its etcd-snapshot command.
+  const short: Record<string, string> = { s: "server", t: "token", o: "write-kubeconfig" };
+  return new Map(flags.map(({ name, value }) => [short[name] ?? canonical(name) ?? name, { value, source: unit }]));
+}
+
+/** `flags` are those of an etcd-snapshot command. `host` is etcdward's own word, which beats what is found. */
+export function readInstallation(
+  program: Program,
+  host: Config["host"],
+  env: NodeJS.ProcessEnv,
+  flags: Layer = new Map(),
+): Installation {
+  const given = new Settings(flags);
+  const chosen = env[`${program.toUpperCase()}_CONFIG_FILE`] || given.text("config") || host.configFile;
+  const service = new Settings(
+    chosen ? new Map() : readServiceFlags(`/etc/systemd/system/${program === "k3s" ? "k3s" : "rke2-server"}.service`),
+  );
+  const named = chosen ?? service.text("config");
+  const configFile = resolve(named ?? `/etc/rancher/${program}/config.yaml`);
+  const settings = new Settings(
+    new Map([
+      ...fromVariables(program, env),
+      ...readConfigFiles(configFile, named !== undefined),
+      ...service.entries,
+      ...flags,
+    ]),
+  );
+  const dataDir = resolve(
+    given.text("data-dir") ?? host.dataDir ?? settings.text("data-dir") ?? `/var/lib/rancher/${program}`,
+  );
+  const idFile = "/etc/rancher/node/id";
+  const suffix =
+    settings.isOn("with-node-id") && existsSync(idFile) ? `-${readSmallFile(idFile, "the node's id").trim()}` : "";
+  return {
+    program,
+    settings,
+    configFile,
+    dataDir,
+    snapshotDir: resolve(
+      given.text("etcd-snapshot-dir") ??
+        host.snapshotDir ??
+        settings.text("etcd-snapshot-dir") ??
+        join(dataDir, "server/db/snapshots"),
+    ),
+    node: (settings.text("node-name") ?? hostname()).toLowerCase() + suffix,
+  };
+}
+
+/** For a command that is k3s's or RKE2's own, when etcdward has not been told which this is. */
+export function guessProgram(env: NodeJS.ProcessEnv, flags: Layer): Program {
+  const { text } = new Settings(flags);
+  const signsOf = (program: Program) =>
+    2 *
+      Number(
+        Object.keys(env).some((name) => name.startsWith(`${program.toUpperCase()}_`)) ||
+          [text("config"), text("data-dir")].some((path) => path?.split("/").includes(program)),
+      ) +
+    Number(existsSync(`/etc/rancher/${program}`) || existsSync(`/var/lib/rancher/${program}`));
+  return signsOf("rke2") > signsOf("k3s") ? "rke2" : "k3s";
+}
