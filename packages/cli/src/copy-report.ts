@@ -1,7 +1,8 @@
 import type { ChangeOutput, CopyResult } from "@etcdward/contracts";
 import type { Terminal } from "./terminal.ts";
 
-export const isDone = ({ outcome }: CopyResult) => ["deleted", "hidden", "pinned", "unpinned"].includes(outcome);
+export const isDone = ({ outcome }: CopyResult) =>
+  ["deleted", "hidden", "pinned", "unpinned", "adopted"].includes(outcome);
 
 export const outcomeCell = (result: CopyResult, { dryRun }: ChangeOutput) =>
   dryRun && isDone(result) ? `would be ${result.outcome}` : result.outcome;

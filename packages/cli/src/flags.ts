@@ -1,6 +1,8 @@
 /** The everyday settings, as flags: the flag, its value's name, the setting, and etcdctl's name for it. */
 export const SETTING_FLAGS: [flag: string, value: string, key: string, alias?: string][] = [
   ["cluster", "name", "cluster"],
+  ["distribution", "name", "distribution"],
+  ["host-config-file", "file", "host.configFile"],
   ["state-dir", "dir", "stateDir"],
   ["etcd-endpoint", "url", "etcd.endpoint", "endpoints"],
   ["etcd-ca-file", "file", "etcd.caFile", "cacert"],

@@ -39,7 +39,7 @@ function flagLayer(options: CommonOptions): Layer {
   return layer;
 }
 
-function abortOnSignals(patient: boolean): AbortSignal {
+export function abortOnSignals(patient: boolean): AbortSignal {
   const controller = new AbortController();
   const onSignal = () => {
     if (controller.signal.aborted) process.exit(EXIT.interrupted);
@@ -56,6 +56,22 @@ function abortOnSignals(patient: boolean): AbortSignal {
   if (!patient) process.on("SIGHUP", () => controller.signal.aborted || onSignal());
   return controller.signal;
 }
+
+/** These need nothing of the distribution's, and a host that is half rebuilt must not stand in their way. */
+const RESCUE_COMMANDS = ["list", "verify", "inspect", "fetch"];
+
+const completeFor =
+  (name: string) =>
+  async (written: Layer, { config, warnings }: Loaded) => {
+    if (config.distribution === "none") return written;
+    try {
+      return (await import("./distribution.ts")).withDistribution(written, config, process.env);
+    } catch (error) {
+      if (!RESCUE_COMMANDS.includes(name)) throw error;
+      warnings.push(`${config.distribution}'s own files are not looked at: ${toFailure(error).message}`);
+      return written;
+    }
+  };
 
 async function reportFailure(terminal: Terminal, error: unknown): Promise<ExitCode> {
   const failure = toFailure(error);
@@ -88,7 +104,9 @@ export async function invoke(module: CommandModule<never>, command: Command): Pr
   try {
     const unconfigured = module.kind === "unconfigured";
     const loaded = await loadConfig(
-      unconfigured ? { file: null, env: {} } : { file: options.config, flags: flagLayer(options), env: process.env },
+      unconfigured
+        ? { file: null, env: {} }
+        : { file: options.config, flags: flagLayer(options), env: process.env, complete: completeFor(command.name()) },
     );
     log = terminal.log(loaded.config.log.level === "debug");
     const name = command.name();

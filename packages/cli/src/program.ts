@@ -64,6 +64,10 @@ export function buildProgram(
   add("prune", "apply the retention policy now", () => import("./commands/prune.ts"))
     .option("--series <name>", "to this series instead of the scheduled one")
     .addOption(dryRun());
+  add("adopt", "put another tool's snapshots under the retention policy", () => import("./commands/adopt.ts"))
+    .requiredOption("--series <name>", "the start of their names, such as etcd-snapshot")
+    .option("--cluster-id <uid>", "whose to take, where several k3s clusters share the folder")
+    .addOption(dryRun());
   add("reconcile", "bring the inventory in line with storage now", () => import("./commands/reconcile.ts")).addOption(
     dryRun(),
   );
@@ -83,8 +87,14 @@ export function buildProgram(
     "write a plain, verified etcd snapshot file",
     () => import("./commands/fetch.ts"),
   ).addOption(dryRun());
-  add("restore <ref>", "build a new etcd data directory from a snapshot", () => import("./commands/restore.ts"))
-    .requiredOption("--data-dir <dir>", "a new or empty folder")
+  add(
+    "restore <ref>",
+    "build a new etcd data directory; with --distribution k3s|rke2, prepare its reset",
+    () => import("./commands/restore.ts"),
+  )
+    .option("--data-dir <dir>", "a new or empty folder; with --distribution, k3s's or RKE2's own data-dir")
+    .option("--token-file <file>", "with --distribution: the server token to check")
+    .option("--file <file>", "with --distribution: where to write the plain file")
     .option("--name <name>", "this member's name")
     .option("--initial-cluster <members>", "every member, as NAME=PEER_URL,…")
     .option("--initial-advertise-peer-urls <urls>", "this member's peer URLs")
@@ -107,10 +117,13 @@ export function buildProgram(
   add("doctor", "try etcd, the disk, the bus and each S3 permission", () => import("./commands/doctor.ts")).addOption(
     new Option("--role <role>", "require only what this service needs").choices(["agent", "reconciler"]),
   );
-  add("config", "print the effective settings, each with its source", () => import("./commands/config.ts")).option(
-    "--node <name>",
-    "sets node",
-  );
+  add("config", "print the effective settings, each with its source", () => import("./commands/config.ts"))
+    .option("--node <name>", "sets node")
+    .addOption(
+      new Option("--from <distribution>", "print its configuration as etcdward's instead").choices(["k3s", "rke2"]),
+    )
+    .option("--show-secrets", "with --from: include the S3 keys");
+  program.command("etcd-snapshot").description("k3s's and RKE2's command: save, ls, delete, prune");
   add(
     "probes <file>",
     "check the probes of an etcd manifest; - reads standard input",
@@ -126,6 +139,12 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     const [{ invoke }, module] = await Promise.all([import("./invocation.ts"), load()]);
     exitCode = await invoke(module, command);
   });
+  // Its flags follow Go's rules, and some clash with ours, so it reads them itself.
+  const takesValue = (arg = "") =>
+    program.options.some(({ long, short, required }) => required && [long, short].includes(arg));
+  const [first, second] = args.filter((arg, index) => !arg.startsWith("-") && !takesValue(args[index - 1]));
+  if (first === "etcd-snapshot" || (first === "help" && second === "etcd-snapshot"))
+    return (await import("./etcd-snapshot/main.ts")).runEtcdSnapshot(first === "help" ? ["--help"] : args);
   try {
     await program.parseAsync(args, { from: "user" });
     return exitCode;

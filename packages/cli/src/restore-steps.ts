@@ -1,11 +1,8 @@
-import type { SnapshotReport } from "@etcdward/contracts";
+import { shellWord, type SnapshotReport } from "@etcdward/contracts";
 import type { Membership } from "@etcdward/recovery";
 import { type CommonOptions, optionOf } from "./flags.ts";
 
 const DEFAULT_PEER_URL = "http://localhost:2380";
-
-/** Names from a bucket end up in a line that someone pastes into a shell. */
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The members of an --initial-cluster, each with its peer URLs. */
 export function membersOf(initialCluster = ""): Map<string, string> {
@@ -36,17 +33,17 @@ export function nextSteps(report: SnapshotReport, dataDir: string, membership: M
   const restoreOn = (member: string, urls: string, cluster: string) =>
     [
       "etcdward restore",
-      quoted(report.location),
+      shellWord(report.location),
       "--data-dir",
-      quoted(dataDir),
+      shellWord(dataDir),
       "--name",
-      quoted(member),
+      shellWord(member),
       "--initial-cluster",
-      quoted(cluster),
+      shellWord(cluster),
       "--initial-advertise-peer-urls",
-      quoted(urls),
-      initialClusterToken && `--initial-cluster-token ${quoted(initialClusterToken)}`,
-      ...flags.map(quoted),
+      shellWord(urls),
+      initialClusterToken && `--initial-cluster-token ${shellWord(initialClusterToken)}`,
+      ...flags.map(shellWord),
     ]
       .filter(Boolean)
       .join(" ");
@@ -54,11 +51,11 @@ export function nextSteps(report: SnapshotReport, dataDir: string, membership: M
   const quota = /--quota-backend-bytes=\d+/.exec(report.warnings.map(({ remedy }) => remedy).join())?.[0];
   const start = [
     "etcd --name",
-    quoted(name),
+    shellWord(name),
     "--data-dir",
-    quoted(dataDir),
+    shellWord(dataDir),
     "--listen-peer-urls",
-    quoted(toListenUrls(peerUrls)),
+    shellWord(toListenUrls(peerUrls)),
     quota,
   ]
     .filter(Boolean)
@@ -80,3 +77,8 @@ export function nextSteps(report: SnapshotReport, dataDir: string, membership: M
         ]),
   ];
 }
+
+export const numbered = (steps: readonly string[]) =>
+  steps.flatMap((step, index) =>
+    step.split("\n").map((line, part) => (part === 0 ? `${index + 1}. ${line}` : `     ${line}`)),
+  );

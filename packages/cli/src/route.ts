@@ -90,9 +90,9 @@ export function askServices<T>(
   });
 }
 
-export async function openLocalMember({ config, log }: Invocation): Promise<Member> {
+export async function openLocalMember({ config, log }: Invocation, stamp?: Member["stamp"]): Promise<Member> {
   const hasBus = config.nats.servers.length > 0 || (await exists(layoutOf(config).outbox).catch(() => false));
-  return openMember(config, log, { folder: Folder.open(config.s3), hasBus });
+  return openMember(config, log, { folder: Folder.open(config.s3), hasBus, stamp });
 }
 
 export function requireOnlyThisNode({ node }: Config, asked: string[] | undefined) {

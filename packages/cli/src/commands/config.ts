@@ -1,5 +1,5 @@
 import { checkSecrets, effectiveSettings, scheduleOf } from "@etcdward/config";
-import { type ConfigOutput, iso } from "@etcdward/contracts";
+import { type ConfigOutput, iso, usageError } from "@etcdward/contracts";
 import { nextSlots } from "@etcdward/policy";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
@@ -7,7 +7,11 @@ import { table } from "../terminal.ts";
 
 const RUNS_SHOWN = 3;
 
-export async function run({ loaded, terminal }: Invocation) {
+export async function run(invocation: Invocation<{ from?: "k3s" | "rke2"; showSecrets?: boolean }>) {
+  const { loaded, options, terminal } = invocation;
+  if (options.from) return (await import("../translated-config.ts")).printTranslation(invocation, options.from);
+  if (options.showSecrets)
+    throw usageError("--show-secrets goes with --from", "etcdward's own secrets are never printed.");
   checkSecrets(loaded);
   const nextRuns = Object.fromEntries(
     (["snapshot", "maintenance", "drill"] as const).map((section) => {

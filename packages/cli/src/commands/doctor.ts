@@ -2,6 +2,7 @@ import { adviseOn } from "@etcdward/config";
 import type { DoctorOutput } from "@etcdward/contracts";
 import { examineBucket } from "../doctor/bucket.ts";
 import { examineBus } from "../doctor/bus.ts";
+import { examineDistribution } from "../doctor/distribution.ts";
 import { passed, type Role, warned } from "../doctor/findings.ts";
 import { examineNode } from "../doctor/node.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -15,6 +16,7 @@ export async function run(invocation: Invocation<{ role?: Role }>) {
   const route = await busRoute(invocation);
   const dependencies = await Promise.all([
     options.role === "reconciler" ? [] : examineNode(member, signal),
+    examineDistribution(config, signal),
     examineBus(route, config, signal),
     member.folder ? examineBucket(member.folder, config, options.role, signal) : [],
   ]);

@@ -72,13 +72,15 @@ const copiesCell = ({ copies }: ListedSnapshot) =>
     )
     .join(", ");
 
-const notesCell = ({ pinned, sound, origin, provenAt, encrypted }: ListedSnapshot) =>
+const notesCell = ({ pinned, sound, origin, provenAt, encrypted, cluster }: ListedSnapshot) =>
   [
     pinned && "pinned",
     provenAt && "proven",
     encrypted && "encrypted",
     sound === false && "unsound",
     origin === "unknown" && "no manifest",
+    origin === "k3s" && "from k3s",
+    origin !== "etcdward" && cluster && "adopted",
   ]
     .filter(Boolean)
     .join(", ");

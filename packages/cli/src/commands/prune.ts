@@ -16,7 +16,7 @@ import { actor, checked, type Invocation } from "../invocation.ts";
 import { askServices, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 
-async function pruneDirectly(invocation: Invocation, request: PruneRequest): Promise<ChangeOutput> {
+export async function pruneDirectly(invocation: Invocation, request: PruneRequest): Promise<ChangeOutput> {
   const { config, signal, terminal } = invocation;
   const { series, by, dryRun } = request;
   await using member = await openLocalMember(invocation);

@@ -12,7 +12,7 @@ import {
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { meansLatest } from "../references.ts";
-import { accessFlags, membersOf, nextSteps } from "../restore-steps.ts";
+import { accessFlags, membersOf, nextSteps, numbered } from "../restore-steps.ts";
 import { printable } from "../terminal.ts";
 import { withSnapshot } from "../with-snapshot.ts";
 
@@ -21,7 +21,9 @@ const KUBERNETES_BUMP = 1_000_000_000;
 const LARGEST_BUMP = 1e15;
 
 interface Options extends Membership {
-  dataDir: string;
+  dataDir?: string;
+  tokenFile?: string;
+  file?: string;
   bumpRevision?: string | false;
   markCompacted?: boolean;
   dryRun?: boolean;
@@ -78,6 +80,14 @@ function readMembership(
 
 export async function run(invocation: Invocation<Options>) {
   const { args, config, options, terminal, signal } = invocation;
+  const { distribution } = config;
+  const isReset = options["distribution"] !== undefined || options.dataDir === undefined;
+  if (isReset && (distribution === "k3s" || distribution === "rke2"))
+    return (await import("../cluster-reset.ts")).reset(invocation, distribution);
+  if (options.dataDir === undefined)
+    throw usageError("--data-dir is required", "Name a new folder, or on k3s or RKE2 give --distribution.");
+  if (options.tokenFile ?? options.file)
+    throw usageError("--token-file and --file are for k3s and RKE2", "Give --distribution, or leave them out.");
   if (options.dataDir.trim() === "") throw usageError("--data-dir is empty", "Name a new folder.");
   const dataDir = resolve(options.dataDir);
   const dryRun = options.dryRun ?? false;
@@ -109,9 +119,7 @@ export async function run(invocation: Invocation<Options>) {
       : []),
     "",
     "Next:",
-    ...output.nextSteps.flatMap((step, index) =>
-      step.split("\n").map((line, part) => (part === 0 ? `${index + 1}. ${line}` : `     ${line}`)),
-    ),
+    ...numbered(output.nextSteps),
   ];
   await terminal.result(output, () => `${lines.map(printable).join("\n")}\n`);
   for (const warning of output.warnings) terminal.problem("warning", warning);

@@ -12,6 +12,7 @@ import {
   SeriesName,
   toFailure,
 } from "@etcdward/contracts";
+import { stampOf } from "@etcdward/distribution";
 import { saveSnapshot, sweepBucket, uploadBacklog } from "@etcdward/member";
 import { isLocked, Scope } from "@etcdward/runtime";
 import { EXIT } from "../exit-codes.ts";
@@ -56,7 +57,7 @@ async function saveDirectly(
   const { config, terminal, signal, options } = invocation;
   requireOnlyThisNode(config, nodes);
   if (options.dryRun) return [wouldSave(config.node)];
-  await using member = await openLocalMember(invocation);
+  await using member = await openLocalMember(invocation, stampOf(config, invocation.log));
   using bars = progressBars(terminal, [config.node]);
   const timedOut = () =>
     new OperatorError(`the save did not finish within ${formatDuration(timeoutMs ?? 0)}`, {

@@ -16,6 +16,7 @@ function details(report: SnapshotReport): string {
       "Database",
       `${formatSize(report.dbSize)}, with ${formatSize(report.dbSizeInUse)} in use and ${formatSize(report.liveBytes)} of live data`,
     ],
+    ...(report.tokenHashes ? [["Server token", report.tokenHashes.join(", ")]] : []),
     ["Authentication", report.authEnabled ? "on" : "off"],
     ["Alarms", report.alarms.map(({ alarm, memberId }) => `${alarm} of ${memberId}`).join(", ") || "none"],
   ];

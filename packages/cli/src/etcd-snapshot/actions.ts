@@ -1,0 +1,158 @@
+import { randomUUID } from "node:crypto";
+import {
+  CALLS,
+  type Copy,
+  type CopyResult,
+  type Failure,
+  MAX_NAMES_PER_CHANGE,
+  OperatorError,
+  SnapshotName,
+} from "@etcdward/contracts";
+import { describeSnapshotFile, type Program } from "@etcdward/distribution";
+import { changeLocalCopies, type Member, saveSnapshot, sweepBucket } from "@etcdward/member";
+import { Scope } from "@etcdward/runtime";
+import { changeSnapshots } from "@etcdward/store";
+import pMap from "p-map";
+import { z } from "zod";
+import { pruneDirectly } from "../commands/prune.ts";
+import { isDone } from "../copy-report.ts";
+import { actor, type Invocation } from "../invocation.ts";
+import { readOwnStorage } from "../reading-storage.ts";
+import { busRoute, overBus } from "../route.ts";
+import { printable } from "../terminal.ts";
+import type { Logrus } from "./logrus.ts";
+
+const NUDGE_MS = 3000;
+const COMPANIONS_AT_ONCE = 16;
+
+export interface Job {
+  invocation: Invocation;
+  member: Member;
+  logrus: Logrus;
+  program: Program;
+  series: string;
+  dryRun: boolean;
+}
+
+const fail = ({ reason = "Failed", message = "", remedy = "" }: Partial<Failure>) =>
+  new OperatorError(message, { reason, remedy });
+
+export async function save({ invocation: { signal, terminal }, member, logrus, series, dryRun }: Job) {
+  if (dryRun)
+    return logrus.say(
+      "info",
+      `Would save ${series} to ${[member.layout.snapshots, member.folder?.locationOf("") ?? []].flat().join(" and ")}.`,
+    );
+  const requestId = randomUUID();
+  const result = await saveSnapshot(member, { id: requestId, series, force: false, keepLocal: !member.folder }, signal);
+  const { outcome, snapshot, message } = result;
+  // One line for each stored copy.
+  const copies = outcome === "stored" && member.folder ? 2 : Number(outcome === "stored" || outcome === "local-only");
+  for (let copy = 0; copy < copies; copy++) logrus.say("info", `Snapshot ${snapshot} saved.`);
+  if (outcome !== "stored" && outcome !== "skipped") throw fail(result);
+  if (message) logrus.say("warning", message);
+  await sweepBucket(member, signal).catch(() => {});
+  await terminal.result({ requestId, results: [result] }, () => "");
+}
+
+async function readCompanion({ shelf, folder }: Member, { name, holder }: Copy, signal: AbortSignal) {
+  const text = holder === null ? await folder?.readCompanion(name, signal) : await shelf.readCompanion(name);
+  return Promise.try(() => z.record(z.string(), z.string()).parse(JSON.parse(String(text)))).catch(() => undefined);
+}
+
+export async function ls({ invocation: { config, signal, terminal }, member, program }: Job) {
+  const { copies, error } = await readOwnStorage(member, signal);
+  if (error) throw error;
+  const describe = async (copy: Copy) => {
+    const file = describeSnapshotFile(
+      copy,
+      program,
+      config,
+      terminal.format === "table" ? undefined : await readCompanion(member, copy, signal),
+    );
+    const name = `${copy.holder === null ? "s3" : "local"}-${copy.name.replace(/[^-._a-zA-Z0-9]/g, "_")}`;
+    return { ...file, metadata: { name, ...file.metadata } };
+  };
+  const orderOf = ({ status, spec }: Awaited<ReturnType<typeof describe>>) =>
+    `${status.creationTime} ${spec.snapshotName} ${spec.location}`;
+  const items = (
+    await pMap(
+      copies.filter(({ size, holder }) => size > 0 || holder),
+      describe,
+      { concurrency: COMPANIONS_AT_ONCE },
+    )
+  ).sort((a, b) => (orderOf(a) < orderOf(b) ? -1 : 1));
+  await terminal.result({ kind: "List", apiVersion: "v1", metadata: {}, items }, () => {
+    const rows = [
+      ["Name", "Location", "Size", "Created"],
+      ...items.map(({ spec, status }) =>
+        [spec.snapshotName, spec.location, status.size, status.creationTime].map(printable),
+      ),
+    ];
+    const widths = [0, 1, 2].map((column) =>
+      rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+    );
+    return rows.map((row) => `${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(" ")}\n`).join("");
+  });
+}
+
+async function reportDeletions({ invocation, logrus, dryRun }: Job, results: CopyResult[]) {
+  const deleted = results.filter(isDone);
+  for (const { snapshot } of deleted)
+    logrus.say("info", `Snapshot ${snapshot} ${dryRun ? "would be deleted" : "deleted"}.`);
+  if (!dryRun && deleted.some(({ location }) => location?.startsWith("s3:"))) {
+    // So that the inventory and the records follow now, and not at the reconciler's next pass.
+    using scope = new Scope(invocation.signal, NUDGE_MS);
+    const route = await busRoute(invocation).catch(() => undefined);
+    if (route)
+      await overBus(route, scope.signal, (bus, client) =>
+        client.callReconciler(bus, CALLS.reconcile, { version: 1, dryRun }, scope.signal),
+      ).catch(() => {});
+  }
+  const stuck = results.find(
+    (result) => !isDone(result) && result.outcome !== "kept" && result.outcome !== "not-found",
+  );
+  if (stuck) throw fail({ ...stuck, message: `${stuck.location} was not deleted: ${stuck.message}` });
+  await invocation.terminal.result({ results, dryRun }, () => "");
+}
+
+export async function remove(job: Job) {
+  const {
+    invocation: { args, config, signal },
+    member,
+    logrus,
+    dryRun,
+  } = job;
+  if (args.length > MAX_NAMES_PER_CHANGE)
+    throw fail({
+      message: `${args.length} names are more than the limit of ${MAX_NAMES_PER_CHANGE}`,
+      remedy: "Split them over several commands.",
+    });
+  const names = args.filter((name) => SnapshotName.safeParse(name).success);
+  const { results } = await changeSnapshots(
+    {
+      cluster: config.cluster,
+      folder: member.folder,
+      changeLocal: (request) => changeLocalCopies(member, request, signal),
+    },
+    { version: 1, action: "delete", names, by: actor(), dryRun },
+    signal,
+  );
+  const found = new Set(results.flatMap(({ snapshot, outcome }) => (outcome === "not-found" ? [] : snapshot)));
+  for (const name of args) if (!found.has(name)) logrus.say("warning", `Snapshot ${name} not found.`);
+  await reportDeletions(job, results);
+}
+
+export async function prune(job: Job) {
+  const { invocation, logrus, series, dryRun } = job;
+  const { results } = await pruneDirectly(invocation, { version: 1, series, by: actor(), dryRun });
+  const left = results.filter(
+    ({ snapshot, reason }) => snapshot.startsWith(`${series}-`) && ["NotAdopted", "NoManifest"].includes(reason ?? ""),
+  );
+  if (left.length > 0)
+    logrus.say(
+      "warning",
+      `${left.length} copies that etcdward did not write are left alone until \`etcdward adopt --series ${series}\`.`,
+    );
+  await reportDeletions(job, results);
+}
