@@ -24,23 +24,30 @@ export interface Call {
   ifBad?: string;
 }
 
+const CONFIGURE = "Set kubernetes.kubeconfig to a readable kubeconfig, or run in a pod with a service account.";
+
+/** The kubeconfig to use, unread, or undefined for the pod's service account. It throws if there is neither. */
+export function requireApiServer(kubeconfig: string | undefined): string | undefined {
+  const file = kubeconfig ?? process.env["KUBECONFIG"];
+  if (file || process.env["KUBERNETES_SERVICE_HOST"]) return file;
+  throw configError("the kubernetes settings need an API server, and none is configured", CONFIGURE);
+}
+
 export class ApiServer {
   readonly #config = new KubeConfig();
 
   /** Without a kubeconfig it takes the pod's service account or KUBECONFIG, and never guesses at a local port. */
   constructor(kubeconfig: string | undefined) {
-    const file = kubeconfig ?? process.env["KUBECONFIG"];
-    const remedy = "Set kubernetes.kubeconfig to a readable kubeconfig, or run in a pod with a service account.";
-    if (!file && !process.env["KUBERNETES_SERVICE_HOST"])
-      throw configError("the kubernetes settings need an API server, and none is configured", remedy);
+    const file = requireApiServer(kubeconfig);
     try {
       if (file) this.#config.loadFromFile(file);
       else this.#config.loadFromCluster();
     } catch (error) {
       // Only the first line: a YAML error goes on to quote the file, with its keys.
-      throw configError(`cannot use the kubeconfig ${file}: ${messageOf(error).split("\n")[0]}`, remedy);
+      throw configError(`cannot use the kubeconfig ${file}: ${messageOf(error).split("\n")[0]}`, CONFIGURE);
     }
-    if (!this.#config.getCurrentCluster()) throw configError(`the kubeconfig ${file} has no current context`, remedy);
+    if (!this.#config.getCurrentCluster())
+      throw configError(`the kubeconfig ${file} has no current context`, CONFIGURE);
   }
 
   /** Undefined when there is no such object. */
@@ -82,6 +89,9 @@ export class ApiServer {
     const said = `HTTP ${status} ${/"message": ?"(.{0,300}?)",/.exec(body)?.[1] ?? ""}`.trim();
     if (status === 401 || status === 403) throw fail(said, "KubernetesAccessDenied", `Grant ${call.grant}.`);
     if (status === 409) throw fail(said, "KubernetesConflict", "Nothing: it is read and tried again.");
+    // Of this one object. Admission webhooks deny with 400.
+    if (method !== "GET" && [400, 413, 422].includes(status))
+      throw fail(said, "KubernetesRefused", "Check the resource's definition and the cluster's admission rules.");
     throw fail(said, "KubernetesFailed", (status === 400 && call.ifBad) || CHECK_SERVER);
   }
 }

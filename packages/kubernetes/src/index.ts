@@ -1,1 +1,1 @@
-export { ApiServer } from "./api-server.ts";
+export { ApiServer, requireApiServer } from "./api-server.ts";
