@@ -9,3 +9,5 @@ export { describeSnapshotFile, isRestorableName, type Program } from "./snapshot
 export { stampOf } from "./stamp.ts";
 export { tokenHashOf } from "./token.ts";
 export { retentionLayerOf, translate } from "./translation.ts";
+export { Failures } from "./records/failures.ts";
+export { RecordMirror } from "./records/mirror.ts";

@@ -12,12 +12,27 @@ export const toSeconds = (timestamp: string) => timestamp.replace(/\.\d+Z$/, "Z"
 /** k3s takes a plain file, or a zip by its suffix alone. */
 export const isRestorableName = (name: string) => !/\.(zst|gz|zlib|age)$/.test(name);
 
+/** Where a local copy is on its host. Unless a setting says so, that is only the path that its agent sees. */
+export function hostPathOf({ location, manifest, provenance }: Copy, { snapshot, host }: Config) {
+  let path: string;
+  try {
+    path = fileURLToPath(location);
+  } catch {
+    return undefined;
+  }
+  // k3s's folder is read under the host's own path, and a reconciler elsewhere may not know which that is.
+  const isTheirs =
+    host.snapshotDir === undefined ? !manifest && provenance : path === join(host.snapshotDir, basename(path));
+  if (isTheirs) return { path, isCertain: true };
+  return snapshot.hostDir
+    ? { path: join(snapshot.hostDir, basename(path)), isCertain: true }
+    : { path, isCertain: false };
+}
+
 /** k3s joins the parts as they are, without a URL's escapes, and knows only the host's paths. */
-function locationOf({ holder, location }: Copy, { snapshot, host }: Config): string {
-  if (holder === null) return location;
-  const path = fileURLToPath(location);
-  const isTheirs = host.snapshotDir !== undefined && path === join(host.snapshotDir, basename(path));
-  return `file://${snapshot.hostDir && !isTheirs ? join(snapshot.hostDir, basename(path)) : path}`;
+function locationOf(copy: Copy, config: Config): string {
+  const onHost = copy.holder === null ? undefined : hostPathOf(copy, config);
+  return onHost ? `file://${onHost.path}` : copy.location;
 }
 
 export function s3SpecOf({ bucket, folder, endpoint, region, addressing, skipTlsVerify }: Config["s3"]) {
@@ -32,6 +47,8 @@ export function s3SpecOf({ bucket, folder, endpoint, region, addressing, skipTls
     ...(url.protocol === "http:" && { insecure: true }),
   };
 }
+
+export type SnapshotFile = ReturnType<typeof describeSnapshotFile>;
 
 /** Everything but the object's name, which `ls` and the cluster's records form differently. */
 export function describeSnapshotFile(copy: Copy, program: Program, config: Config, extra?: Record<string, string>) {
