@@ -11,6 +11,7 @@ export * from "./history.ts";
 export * from "./listener.ts";
 export * from "./synthetic-s3.ts";
 export * from "./kubernetes.ts";
+export * from "./snapshot-file-crd.ts";
 export * from "./maintenance.ts";
 export * from "./age.ts";
 export * from "./grow-snapshot.ts";

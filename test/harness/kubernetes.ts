@@ -15,7 +15,7 @@ export async function startApiServer(world, members) {
     key,
     generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs1", format: "pem" }),
   );
-  writeFileSync(tokens, `${token},admin,1,"system:masters"\n`);
+  writeFileSync(tokens, `${token},admin,1,"system:masters"\nlimited-token,limited,2\n`);
   const named = (kind, value) => [{ name: "test", [kind]: value }];
   writeFileSync(
     kubeconfig,
@@ -50,5 +50,14 @@ export async function startApiServer(world, members) {
     return answer;
   };
   await running.until("it served", () => call("GET", "/api/v1/namespaces/default"), 120_000);
-  return { kubeconfig, call, stop: () => running.stop("SIGKILL") };
+  /** A kubeconfig for the user `limited`, who may do only what a test grants. */
+  const limitedKubeconfig = join(dir, "limited-kubeconfig");
+  writeFileSync(limitedKubeconfig, readFileSync(kubeconfig, "utf8").replace(token, "limited-token"));
+  return {
+    kubeconfig,
+    limitedKubeconfig,
+    call,
+    signal: (name) => running.signal(name),
+    stop: () => running.stop("SIGKILL"),
+  };
 }

@@ -15,6 +15,8 @@ export interface Look extends Disposable {
 
 /** The reconciler's view of the inventory: all of it in memory, and every write compare-and-set. */
 export class Inventory {
+  /** Grows whenever the records may have changed. */
+  changes = 0;
   readonly #bucket: KeyValue;
   readonly #looks = new Set<Set<string>>();
   readonly #writing = new Map<string, Promise<unknown>>();
@@ -29,11 +31,14 @@ export class Inventory {
   /** The bus's time, carried forward from the last refresh. */
   nowMs = () => Math.round(performance.now() + this.#clockOffsetMs);
 
-  /** Reads the bucket again if anybody else has changed it, as a wipe, a rollback or a paused predecessor does. */
-  async refresh(signal: AbortSignal) {
+  /**
+   * Reads the bucket again if anybody else has changed it, as a wipe, a rollback or a paused predecessor does.
+   * Says whether records were lost that way.
+   */
+  async refresh(signal: AbortSignal): Promise<{ lost: boolean }> {
     const { nowMs, lastRevision, size } = await this.#bucket.inspect();
     this.#clockOffsetMs = nowMs - performance.now();
-    if (lastRevision === this.#lastRevision && size === this.#entries.size) return;
+    if (lastRevision === this.#lastRevision && size === this.#entries.size) return { lost: false };
     this.#lastRevision = lastRevision;
     // Our own writes go on meanwhile, and are newer than what is being read.
     const touched = new Set(this.#writing.keys());
@@ -41,7 +46,10 @@ export class Inventory {
     try {
       const entries = await this.#bucket.readAll(InventoryRecord, signal);
       for (const key of touched) remember(entries, key, this.#entries.get(key));
+      const lost = this.#entries.keys().some((key) => !entries.has(key));
       this.#entries = entries;
+      this.changes++;
+      return { lost };
     } catch (error) {
       this.#lastRevision = -1;
       throw error;
@@ -90,6 +98,7 @@ export class Inventory {
       // Somebody else wrote first. Their value stands for a look; an event is decided again.
       const theirs = await this.#bucket.get(key, InventoryRecord);
       remember(this.#entries, key, theirs);
+      this.changes++;
       return theirs?.revision === before?.revision ? false : attempt();
     };
     const done = (this.#writing.get(key) ?? Promise.resolve()).then(attempt, attempt);
@@ -102,15 +111,16 @@ export class Inventory {
     const revision = await this.#bucket.compareAndSet(key, value, before?.revision ?? 0);
     if (revision === undefined) return false;
     this.#entries.set(key, { key, value, revision, writtenAtMs: this.nowMs() });
+    this.changes++;
     // Only a revision that follows ours is known to hide nobody else's write.
     if (revision === this.#lastRevision + 1) this.#lastRevision = revision;
     return true;
   }
 
   async #remove(key: string, before: Stored<InventoryRecord> | undefined) {
-    return (
-      before !== undefined && (await this.#bucket.compareAndRemove(key, before.revision)) && this.#entries.delete(key)
-    );
+    if (before === undefined || !(await this.#bucket.compareAndRemove(key, before.revision))) return false;
+    this.changes++;
+    return this.#entries.delete(key);
   }
 }
 

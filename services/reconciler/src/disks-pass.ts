@@ -30,6 +30,7 @@ async function reconcileDisk(term: Term, { node }: Agent, report: ReconcileOutpu
     (copy) => dropCopy(look, copy, report),
     options,
   );
+  if (!report.dryRun) term.coverage.accountedFor(node);
 }
 
 /**
@@ -56,4 +57,5 @@ export async function reconcileDisks(
   // No agent will ever speak for these: a direct save under another node name made them, or the node was forgotten.
   const unclaimed = term.inventory.records().filter(({ copy }) => copy.holder !== null && !known.has(copy.holder));
   for (const { copy } of unclaimed) await dropCopy(look, copy, report);
+  for (const node of report.dryRun ? [] : forgotten) term.coverage.accountedFor(node);
 }

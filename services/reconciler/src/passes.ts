@@ -165,7 +165,7 @@ export class Passes {
     const { bus, folder, inventory, log } = term;
     const report = noChanges(dryRun);
     const startedAt = performance.now();
-    await inventory.refresh(signal);
+    if ((await inventory.refresh(signal)).lost) term.coverage.reset();
     // Neither waits for the other's faults: local copies matter most when the bucket is down.
     const [disks, bucket] = await Promise.allSettled([
       reconcileDisks(term, "all", report, signal),
@@ -177,6 +177,7 @@ export class Passes {
       const failure = failed ? toFailure(failed.reason) : (report.warnings[0] ?? null);
       this.#failuresInARow = failure ? this.#failuresInARow + 1 : 0;
       this.#observer.onPass(!failure, (performance.now() - startedAt) / 1000);
+      term.coverage.passEnded(!failure);
       await recordPass(bus, failure);
     }
     if (failed) throw failed.reason;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { applyHistory, type Bus, BusLink, consumeEvents, holdLease, serve, type StoredEvent } from "@etcdward/bus";
 import { CALLS, configError } from "@etcdward/contracts";
+import { RecordMirror } from "@etcdward/distribution";
 import { together } from "@etcdward/runtime";
 import type { Service, ServiceContext } from "@etcdward/service";
 import { Folder } from "@etcdward/store";
@@ -8,6 +9,7 @@ import { applyEvent } from "./apply-event.ts";
 import { changeEverywhere } from "./changes.ts";
 import { Passes } from "./passes.ts";
 import { runRota } from "./rota.ts";
+import { mirrorRecords } from "./snapshot-records.ts";
 import { beginTerm, type Term } from "./term.ts";
 
 /** `holder` names this replica in the lease. Only a process that is sure to be the only one may reuse a name. */
@@ -25,6 +27,7 @@ export function createReconciler(
   let acting: Term | undefined;
   let lastPassAtMs: number | undefined;
   let retentionWorks = true;
+  let mirror: RecordMirror | undefined;
 
   const events = metrics.counter("reconciler_events_total", "Events that the reconciler has read.", ["result"]);
   const passSeconds = metrics.seconds("reconcile_duration_seconds", "How long full passes take.", ["result"]);
@@ -47,6 +50,12 @@ export function createReconciler(
     [],
     () => acting && Number(!retentionWorks),
   );
+  metrics.gauge(
+    "snapshot_records_blocked",
+    "1 when the last attempt to bring the ETCDSnapshotFile records up to date failed.",
+    [],
+    () => (mirror?.works === undefined ? undefined : Number(!mirror.works)),
+  );
   const onPass = (succeeded: boolean, seconds: number) => {
     passSeconds.observe({ result: succeeded ? "ok" : "failed" }, seconds);
     if (succeeded) lastPassAtMs = Date.now();
@@ -66,6 +75,11 @@ export function createReconciler(
       )
         passes.soon();
     };
+    const reconcile = async (dryRun: boolean, signal: AbortSignal) => {
+      const report = await passes.reconcile(dryRun, signal);
+      if (!dryRun) mirror?.sweepSoon();
+      return report;
+    };
     const subject = bus.names.reconcilerCall;
     log.info({ holder }, "this replica now holds the lease");
     acting = term;
@@ -75,8 +89,9 @@ export function createReconciler(
         (signal) => passes.run(signal),
         (signal) => passes.followDisks(signal),
         (signal) => runRota(term, signal),
+        ...(mirror ? [mirrorRecords.bind(undefined, term, mirror)] : []),
         (signal) =>
-          serve(bus, subject("reconcile"), CALLS.reconcile, signal, ({ dryRun }) => passes.reconcile(dryRun, signal)),
+          serve(bus, subject("reconcile"), CALLS.reconcile, signal, ({ dryRun }) => reconcile(dryRun, signal)),
         (signal) => serve(bus, subject("prune"), CALLS.prune, signal, (request) => passes.prune(request, signal)),
         (signal) => serve(bus, subject("adopt"), CALLS.adopt, signal, (request) => passes.adopt(request, signal)),
         (signal) =>
@@ -93,6 +108,7 @@ export function createReconciler(
     readiness: { bus: () => link.problem },
     async run(stop) {
       using _ = folder;
+      if (config.kubernetes.snapshotRecords) mirror = await RecordMirror.open(config, folder, log);
       await link.run(stop, async (bus, connected) => {
         while (!connected.aborted) await holdLease(bus, holder, connected, (leased) => act(bus, leased));
       });

@@ -3,6 +3,7 @@ import type { Config } from "@etcdward/config";
 import type { Happening } from "@etcdward/contracts";
 import { type Log, toCloudEvent } from "@etcdward/runtime";
 import type { Folder } from "@etcdward/store";
+import { Coverage } from "./coverage.ts";
 
 /** One spell of holding the lease. Nothing in it is trusted after the lease or the connection is lost. */
 export interface Term {
@@ -11,6 +12,7 @@ export interface Term {
   log: Log;
   folder: Folder | undefined;
   inventory: Inventory;
+  coverage: Coverage;
   /** Snapshots known to have been deleted from the bucket, so that a late event does not list one again. */
   tombstones: Set<string>;
   /** For each node, the version of its disk that the inventory reflects. */
@@ -24,5 +26,15 @@ export async function beginTerm(bus: Bus, log: Log, folder: Folder | undefined, 
   await inventory.refresh(signal);
   const publish: Term["publish"] = (node, happening) =>
     publishEvent(bus, toCloudEvent({ cluster: config.cluster, service: "reconciler", node }, happening));
-  return { bus, config, log, folder, inventory, tombstones: new Set(), diskVersions: new Map(), publish };
+  return {
+    bus,
+    config,
+    log,
+    folder,
+    inventory,
+    coverage: new Coverage(),
+    tombstones: new Set(),
+    diskVersions: new Map(),
+    publish,
+  };
 }
