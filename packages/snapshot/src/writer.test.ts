@@ -1,12 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { createHash, hash } from "node:crypto";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { TrailerCheck } from "./trailer.ts";
 import { SnapshotWriter } from "./writer.ts";
+
+const MODIFIED_AT = new Date("2026-03-04T05:06:07Z");
 
 function stream(bytes) {
   const database = Buffer.alloc(bytes, createHash("shake256", { outputLength: 70_001 }).digest());
@@ -14,9 +16,19 @@ function stream(bytes) {
 }
 
 async function write(input, compression, output, expectedBytes = input.length) {
-  using writer = new SnapshotWriter(output, compression, { name: "entry", modifiedAt: new Date(), expectedBytes });
+  using writer = new SnapshotWriter(output, compression, { name: "entry", modifiedAt: MODIFIED_AT, expectedBytes });
   for (let at = 0; at < input.length; at += 50_000) await writer.write([input.subarray(at, at + 50_000)]);
   return await writer.finish();
+}
+
+async function writeFile(input, compression, expectedBytes) {
+  const dir = mkdtempSync(join(tmpdir(), "etcdward-"));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const chunks = [];
+  const digests = await write(input, compression, async (bytes) => void chunks.push(Buffer.from(bytes)), expectedBytes);
+  const [path, file] = [join(dir, "file"), Buffer.concat(chunks)];
+  writeFileSync(path, file);
+  return { dir, path, file, digests };
 }
 
 test("the trailer check gives one answer however the stream is cut, and notices any flipped byte", () => {
@@ -47,25 +59,45 @@ test.each([
 ])(
   "a $format file of several blocks opens with $opener.0",
   async ({ compression, opener: [tool, ...flags], expectedBytes }) => {
-    const dir = mkdtempSync(join(tmpdir(), "etcdward-"));
-    onTestFinished(() => rmSync(dir, { recursive: true }));
     // The trailer alone then falls into the last block.
     const input = stream(16 * 1024 * 1024);
-    const chunks = [];
-    const digests = await write(
-      input,
-      compression,
-      async (bytes) => void chunks.push(Buffer.from(bytes)),
-      expectedBytes,
-    );
-    const file = Buffer.concat(chunks);
+    const { path, file, digests } = await writeFile(input, compression, expectedBytes);
     expect(digests).toMatchObject({
       size: file.length,
       sha256: hash("sha256", file),
       database: { size: input.length },
     });
-    writeFileSync(join(dir, "file"), file);
-    expect(execFileSync(tool, [...flags, join(dir, "file")], { maxBuffer: 2 * input.length }).equals(input)).toBe(true);
+    expect(execFileSync(tool, [...flags, path], { maxBuffer: 2 * input.length }).equals(input)).toBe(true);
+  },
+);
+
+const LIST_ZIP = `
+import hashlib, json, sys, zipfile
+archive = zipfile.ZipFile(sys.argv[1])
+print(json.dumps([
+    {"name": entry.filename, "deflated": entry.compress_type == zipfile.ZIP_DEFLATED, "dosTime": entry.date_time,
+     "sha256": hashlib.sha256(archive.read(entry)).hexdigest()}
+    for entry in archive.infolist()]))`;
+
+describe.each([{ format: "zip" }, { format: "zip64", expectedBytes: 2 ** 33 }])(
+  "a $format file is as k3s writes it",
+  ({ expectedBytes }) => {
+    const input = stream(5 * 1024 * 1024);
+
+    test("Python's zipfile reads one deflated entry", async () => {
+      const { path } = await writeFile(input, "zip", expectedBytes);
+      expect(JSON.parse(execFileSync("python3", ["-c", LIST_ZIP, path]))).toEqual([
+        { name: "entry", deflated: true, dosTime: [2026, 3, 4, 5, 6, 6], sha256: hash("sha256", input) },
+      ]);
+    });
+
+    test("unzip makes a private file with the snapshot's time, also far from UTC", async () => {
+      const { dir, path } = await writeFile(input, "zip", expectedBytes);
+      const out = join(dir, "out");
+      execFileSync("unzip", [path, "-d", out], { env: { ...process.env, TZ: "JST-9" } });
+      expect(readdirSync(out)).toEqual(["entry"]);
+      expect(statSync(join(out, "entry"))).toMatchObject({ mode: 0o100600, mtime: MODIFIED_AT });
+    });
   },
 );
 

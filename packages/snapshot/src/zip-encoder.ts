@@ -32,6 +32,12 @@ function dosTime(at: Date): Buffer {
   return pack([2, time], [2, date]);
 }
 
+/** The extended timestamp. A DOS time has no zone, so without this unzip would take it for local time. */
+function unixTime(at: Date): Buffer {
+  const HAS_MODIFIED_TIME = Buffer.from([1]);
+  return pack([2, 0x5455], [2, 5], HAS_MODIFIED_TIME, [4, Math.floor(at.getTime() / 1000)]);
+}
+
 export interface ZipEntry {
   name: string;
   modifiedAt: Date;
@@ -49,7 +55,8 @@ export function zipEncoder(emit: Emit, entry: ZipEntry): Encoder {
 
   /** What the local and the central header share, and the extra field that goes with it. */
   const describe = (checksum: number, deflated: number, plain: number) => {
-    const extra = zip64 ? pack([2, 1], [2, 16], [8, plain], [8, deflated]) : Buffer.alloc(0);
+    const wideSizes = zip64 ? pack([2, 1], [2, 16], [8, plain], [8, deflated]) : Buffer.alloc(0);
+    const extra = pack(wideSizes, unixTime(entry.modifiedAt));
     const sizes = pack([4, zip64 ? MAX_32 : deflated], [4, zip64 ? MAX_32 : plain]);
     const method = pack([2, version], [2, SIZES_FOLLOW_AND_UTF8], [2, DEFLATED]);
     return {
