@@ -7,6 +7,9 @@ const deflate = promisify(deflateRaw);
 const MAX_32 = 0xffff_ffff;
 /** Deflate can grow its input slightly, and the format must be chosen before the first byte. */
 const ZIP64_FROM_BYTES = MAX_32 * 0.99;
+/** With `finishFlush` alone, the output would come in two pieces, which Node joins by copying. */
+const DEFLATE_OPTIONS = { level: 3, flush: constants.Z_SYNC_FLUSH, finishFlush: constants.Z_SYNC_FLUSH };
+const DEFLATE_GROWTH_BYTES = 128 * 1024;
 const SIZES_FOLLOW_AND_UTF8 = 0x0808;
 const DEFLATED = 8;
 const MADE_ON_UNIX = 0x0300;
@@ -115,10 +118,14 @@ export function zipEncoder(emit: Emit, entry: ZipEntry): Encoder {
     write(block) {
       crc = crc32(block, crc);
       plainBytes += block.length;
-      const deflating = deflate(block, { level: 3, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 256 * 1024 });
-      written = Promise.all([deflating, written]).then(([bytes]) => {
+      // Room for a block that does not compress, so that the output is one buffer and is never copied.
+      const chunkSize = block.length + DEFLATE_GROWTH_BYTES;
+      const deflating = deflate(block, { ...DEFLATE_OPTIONS, chunkSize });
+      written = Promise.all([deflating, written]).then(async ([bytes]) => {
         deflatedBytes += bytes.length;
-        return emit(bytes);
+        await emit(bytes);
+        // Left to the collector, these buffers pile up. One of another size may be Node's shared pool.
+        if (bytes.buffer.byteLength === chunkSize) bytes.buffer.transfer(0);
       });
       return written;
     },
