@@ -5,15 +5,20 @@ import { machine } from "./measuring.ts";
 import { benchPasses } from "./passes.ts";
 import { benchRemoval } from "./removal.ts";
 import { benchRestore } from "./restore.ts";
-import { benchSave } from "./save.ts";
+import { benchSave, benchZip } from "./save.ts";
+import { benchZip64 } from "./zip64.ts";
 
 const BENCHMARKS = {
   save: benchSave,
+  zip: benchZip,
   restore: benchRestore,
   inventory: benchInventory,
   passes: benchPasses,
   removal: benchRemoval,
+  zip64: benchZip64,
 };
+/** zip64 needs tens of gigabytes of disk, so it runs only when named. */
+const BY_DEFAULT = Object.keys(BENCHMARKS).filter((name) => name !== "zip64");
 
 function readArguments() {
   const options = {
@@ -24,7 +29,7 @@ function readArguments() {
   try {
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     const settings = { sizeMb: Number(values["size-mb"]), runs: Number(values.runs), tls: values.tls };
-    const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
+    const names = positionals.length > 0 ? positionals : BY_DEFAULT;
     if (settings.sizeMb > 0 && settings.runs >= 1 && names.every((name) => name in BENCHMARKS))
       return { names, settings };
   } catch (error) {

@@ -1,11 +1,35 @@
-// `etcdward save` against the fastest peer, each from a request to a local copy and an object.
+// `etcdward save` against a pipeline of stock tools, each from a request to a local copy and an object.
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ETCDWARD, Host, makeCertificates, restoreWithStockTools, startEtcd, startMinio } from "../harness/index.ts";
+import { buildGozip } from "./gozip.ts";
 import { fillLikeKubernetes } from "./kubernetes-data.ts";
 import { interleave, measure, median, printTable, rcloneRemote, target } from "./measuring.ts";
 
-export async function benchSave(world, { sizeMb, runs, tls }) {
+/** The default format against the fastest peer. */
+export function benchSave(world, settings) {
+  return compareSaves(world, settings, {
+    compression: "zstd",
+    peer: "etcdctl, `zstd -3 -T0`, rclone",
+    compressor: "zstd -q -3 -T0",
+    suffix: ".zst",
+    limit: 1,
+  });
+}
+
+/** The zip format against the way that k3s and RKE2 make it. */
+export async function benchZip(world, settings) {
+  await compareSaves(world, settings, {
+    compression: "zip",
+    peer: "etcdctl, Go's `archive/zip`, rclone",
+    compressor: `${await buildGozip(world)} pack`,
+    suffix: ".zip",
+    limit: 0.6,
+  });
+}
+
+/** `compressor FILE` writes FILE plus `suffix`. `limit` is the share of the peer's time that etcdward may take. */
+async function compareSaves(world, { sizeMb, runs, tls }, { compression, peer, compressor, suffix, limit }) {
   const files = tls ? (await makeCertificates(world)).files : undefined;
   const [[member], store] = await Promise.all([
     startEtcd(world, { tls: files, flags: ["--quota-backend-bytes=8589934592"] }),
@@ -22,7 +46,7 @@ export async function benchSave(world, { sizeMb, runs, tls }) {
     node: "cp-1",
     etcd: { endpoint: member.endpoint, ...files },
     s3: bucket.settings,
-    snapshot: { dir: out },
+    snapshot: { dir: out, compression },
   });
   const etcdctl = `etcdctl --endpoints=${member.endpoint} ${files ? `--cacert=${files.caFile} --cert=${files.certFile} --key=${files.keyFile}` : ""} snapshot save ${out}/peer.db`;
   const timed = (command) => async () => {
@@ -33,16 +57,12 @@ export async function benchSave(world, { sizeMb, runs, tls }) {
     await world.must("/bin/sync", []);
     return { ...sample, storedBytes };
   };
-  const [floor, peer, ours] = [
-    "`etcdctl snapshot save` alone, no upload",
-    "etcdctl, `zstd -3 -T0`, rclone",
-    "`etcdward save`",
-  ];
+  const [floor, ours] = ["`etcdctl snapshot save` alone, no upload", "`etcdward save`"];
   const samples = await interleave(
     {
       [floor]: timed(etcdctl),
       [peer]: timed(
-        `${etcdctl} && zstd -q -3 -T0 ${out}/peer.db && rclone copyto --s3-no-check-bucket --no-check-dest ${out}/peer.db.zst store:${bucket.name}/peer.db.zst`,
+        `${etcdctl} && ${compressor} ${out}/peer.db && rclone copyto --s3-no-check-bucket --no-check-dest ${out}/peer.db${suffix} store:${bucket.name}/peer.db${suffix}`,
       ),
       [ours]: timed(`exec ${ETCDWARD} save --config ${host.configFile}`),
     },
@@ -68,6 +88,6 @@ export async function benchSave(world, { sizeMb, runs, tls }) {
     ]),
   );
   console.log(`        time against the floor: ${(wall(ours) / wall(floor)).toFixed(2)}`);
-  target("time against the peer", wall(ours) / wall(peer), 1);
+  target("time against the peer", wall(ours) / wall(peer), limit);
   target("highest peak memory", Math.max(...all(ours, "peakMiB")), 200, " MiB");
 }
