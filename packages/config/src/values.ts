@@ -126,7 +126,7 @@ const SECRET_KEY = /(AGE-SECRET-KEY-|AGE-PLUGIN-|PRIVATE KEY-----).*/is;
 
 /** Hides the user and password in any URL within the text, and everything from the start of a secret key. */
 export const withoutCredentials = (value: string) =>
-  value.replace(/(^|\/\/)[^\s/]*@/g, "$1***@").replace(SECRET_KEY, "$1***");
+  value.replace(/(^|\/\/)[^\s/]+@/g, "$1***@").replace(SECRET_KEY, "$1***");
 
 export const ageRecipient = plain((value) => {
   if (SECRET_KEY.test(value)) refuse("must hold public keys (age1…, from `age-keygen -y`), never a secret key");

@@ -8,6 +8,7 @@ import { withDistribution } from "./defaults.ts";
 import { readInstallation, readServiceFlags } from "./installation.ts";
 import { chooseStore, s3LayerOf } from "./k3s-store.ts";
 import { tokenHashOf } from "./token.ts";
+import { translate } from "./translation.ts";
 
 const layerOf = (values) => new Map(Object.entries(values).map(([key, value]) => [key, { value, source: "test" }]));
 function hostWith(files) {
@@ -214,4 +215,12 @@ test.each([
     await chooseStore(installation.settings, undefined, undefined),
   );
   expect(checks.filter(({ status }) => status === "failed").map(({ reason }) => reason)).toEqual(want);
+});
+
+test("a translation leaves out credentials, and keeps a schedule that starts with @", () => {
+  const installation = installed({
+    "config.yaml": `${S3}etcd-snapshot-schedule-cron: "@every 6h"\netcd-s3-proxy: http://u:p@proxy`,
+  });
+  const { hidden } = translate(installation, { kind: "on", settings: installation.settings }, { showSecrets: false });
+  expect(hidden).toEqual(["s3.proxy"]);
 });
