@@ -101,6 +101,7 @@ test.each([
   ["etcd-s3: true\netcd-s3-bucket-lookup-type: x", /auto, dns or path/],
   ["etcd-s3-insecure: maybe", /true or false/],
   ["- a", /key: value/],
+  ["etcd-s3:\n  bucket: b", /config.yaml:1: etcd-s3 takes a plain value/],
 ])("%j is refused", (text, message) => {
   expect(() => {
     const { settings } = installed({ "config.yaml": text });

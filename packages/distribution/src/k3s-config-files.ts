@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Layer, readSmallFile } from "@etcdward/config";
 import { codeOf, configError, messageOf } from "@etcdward/contracts";
-import { isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { canonical } from "./k3s-options.ts";
 
 const MAX_DROP_INS = 1000;
@@ -48,11 +48,9 @@ export function readConfigFiles(file: string, named: boolean): Layer {
   const merged: Layer = new Map();
   for (const path of [...(hasBase ? [file] : []), ...dropIns]) {
     const { document, pairs, at } = readYamlMap(path, "the distribution's configuration");
+    const follow = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
     const textOf = (node: unknown): string => {
-      const target =
-        node && typeof node === "object" && "resolve" in node && typeof node.resolve === "function"
-          ? node.resolve(document)
-          : node;
+      const target = follow(node);
       return isScalar(target) && !(target.type === "PLAIN" && /^(~|null)$/i.test(String(target.value)))
         ? String(target.value)
         : "";
@@ -62,10 +60,15 @@ export function readConfigFiles(file: string, named: boolean): Layer {
       const name = written.replace(/\+$/, "");
       const setting = canonical(name) ?? name;
       const before = written === name ? [] : [merged.get(setting)?.value ?? []].flat();
-      merged.set(setting, {
-        value: [...before, ...(isSeq(value) ? value.items : [value]).map(textOf)],
-        source: at(key?.range?.[0] ?? 0),
-      });
+      const [target, source] = [follow(value), at(key?.range?.[0] ?? 0)];
+      const items = isSeq(target) ? target.items.map(follow) : [target];
+      // Read as empty, a nested `etcd-s3:` block would turn S3 off without a word.
+      if (canonical(name) && items.some((item) => isMap(item) || isSeq(item)))
+        throw configError(
+          `${source}: ${name} takes a plain value, and has a nested one`,
+          "Write each setting at the top level, such as `etcd-s3-bucket: backups`.",
+        );
+      merged.set(setting, { value: [...before, ...items.map(textOf)], source });
     }
   }
   return merged;
