@@ -1,20 +1,12 @@
 // The settings that `distribution` fills in. Whatever the operator has written stands.
-import { accessSync, constants, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Config, Layer } from "@etcdward/config";
 import { type Installation, isProgram, readInstallation } from "./installation.ts";
 import { kubeadmSettings } from "./kubeadm.ts";
+import { isReadable } from "./readable.ts";
 
 type Found = Record<string, string | undefined>;
-
-function isReadable(path: string) {
-  try {
-    accessSync(path, constants.R_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 export function k3sSettings({ program, dataDir, snapshotDir, node }: Installation, env: NodeJS.ProcessEnv): Found {
   const within = (path: string) => join(dataDir, "server", path);

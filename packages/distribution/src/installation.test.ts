@@ -5,7 +5,7 @@ import { writeAt } from "../../../test/harness/k3s.ts";
 import { testWorld } from "../../../test/harness/vitest.ts";
 import { examineInstallation } from "./conflicts.ts";
 import { withDistribution } from "./defaults.ts";
-import { readInstallation, readServiceFlags } from "./installation.ts";
+import { readInstallation, readServiceFlags, readServiceVariables } from "./installation.ts";
 import { chooseStore, s3LayerOf } from "./k3s-store.ts";
 import { tokenHashOf } from "./token.ts";
 import { translate } from "./translation.ts";
@@ -89,6 +89,14 @@ test("the installer's flags are read from the unit", () => {
     "true",
     "prod",
   ]);
+});
+
+test("the installer's variables are read from the unit's file", () => {
+  const file = hostWith({ "config.yaml": "# k3s\nK3S_DATA_DIR='/srv/k 3s'\nK3S_NODE_NAME=cp-9\nOTHER=x\n" });
+  expect(Object.fromEntries(readServiceVariables("k3s", ["/absent", file]))).toEqual({
+    "data-dir": { value: "/srv/k 3s", source: `K3S_DATA_DIR in ${file}` },
+    "node-name": { value: "cp-9", source: `K3S_NODE_NAME in ${file}` },
+  });
 });
 
 test.each([

@@ -2,9 +2,11 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
 import { type Config, type Layer, readSmallFile } from "@etcdward/config";
 import { readConfigFiles } from "./k3s-config-files.ts";
 import { canonical, OPTIONS, Settings, splitArguments } from "./k3s-options.ts";
+import { isReadable } from "./readable.ts";
 import type { Program } from "./snapshot-file.ts";
 
 export const isProgram = (distribution: string): distribution is Program =>
@@ -26,6 +28,19 @@ function fromVariables(program: Program, env: NodeJS.ProcessEnv): Layer {
       const value = source && env[source];
       return source && value ? [[name, { value, source }] as const] : [];
     }),
+  );
+}
+
+/** The installer keeps the variables that it was run with in a file that only root can read. The last file wins. */
+export function readServiceVariables(program: Program, files: readonly string[]): Layer {
+  return new Map(
+    files
+      .filter(isReadable)
+      .flatMap((file) =>
+        [...fromVariables(program, parseEnv(readSmallFile(file, "the service's variables")))].map(
+          ([name, { value, source }]) => [name, { value, source: `${source} in ${file}` }] as const,
+        ),
+      ),
   );
 }
 
@@ -54,13 +69,15 @@ export function readInstallation(
 ): Installation {
   const given = new Settings(flags);
   const chosen = env[`${program.toUpperCase()}_CONFIG_FILE`] || given.text("config") || host.configFile;
-  const service = new Settings(
-    chosen ? new Map() : readServiceFlags(`/etc/systemd/system/${program === "k3s" ? "k3s" : "rke2-server"}.service`),
-  );
+  const unit = program === "k3s" ? "k3s" : "rke2-server";
+  const unitFile = `/etc/systemd/system/${unit}.service`;
+  const variableFiles = chosen ? [] : [`/etc/default/${unit}`, `/etc/sysconfig/${unit}`, `${unitFile}.env`];
+  const service = new Settings(chosen ? new Map() : readServiceFlags(unitFile));
   const named = chosen ?? service.text("config");
   const configFile = resolve(named ?? `/etc/rancher/${program}/config.yaml`);
   const settings = new Settings(
     new Map([
+      ...readServiceVariables(program, variableFiles),
       ...fromVariables(program, env),
       ...readConfigFiles(configFile, named !== undefined),
       ...service.entries,
