@@ -53,7 +53,7 @@ function overlapsOf(config: Config, { settings, snapshotDir }: Installation, sto
   if (
     theirs.get("s3.bucket")?.value === s3.bucket &&
     hostOf(theirs.get("s3.endpoint")?.value) === hostOf(s3.endpoint) &&
-    prefix.startsWith(theirFolder)
+    starts.some((start) => (prefix + start).startsWith(theirFolder))
   ) {
     overlaps.push({
       place: `s3://${s3.bucket}/${prefix}`,

@@ -202,6 +202,12 @@ test.each([
     ours: { "s3.folder": "etcd-snapshots" },
     want: ["WouldBePruned"],
   },
+  {
+    when: "their folder is the start of our names at the root",
+    k3s: `${S3}etcd-s3-folder: etcd`,
+    ours: { "snapshot.series": "etcd-snapshot" },
+    want: ["WouldBeListed"],
+  },
   { when: "the bucket is at another store", k3s: `${S3}etcd-s3-endpoint: elsewhere.example`, ours: {}, want: [] },
   {
     when: "their snapshots are disabled",
