@@ -117,6 +117,17 @@ test("among several clusters the token decides, or nothing is adopted", () => {
   expect(() => plan(copies)).toThrow(/2 clusters/);
 });
 
+test("the only cluster in the folder is not taken for this one if its token differs", () => {
+  const copies = [fromK3s("a", T, { clusterId: "1", tokenHash: "x" })];
+  expect(() => plan(copies, { tokenHash: "y" })).toThrow(/another token/);
+  expect(plan(copies, { tokenHash: "y", clusterId: "1" })).toMatchObject([{ action: "adopt" }]);
+});
+
+test("an unlabelled object of another cluster's node is left", () => {
+  const copies = [copyOf(`snap-a-${T}`), fromK3s("a", T + DAY, { clusterId: "theirs" })];
+  expect(plan(copies, { clusterId: "ours" })).toMatchObject([{ reason: "OtherCluster" }, { reason: "OtherCluster" }]);
+});
+
 test("adopted and new points share one count", () => {
   const theirs = [0, 1].flatMap((day) => ["a", "b"].map((node) => fromK3s(node, T + day * DAY)));
   expect(fates([...theirs, ours(T + 2 * DAY)])).toEqual([...Array(4).fill("NotAdopted"), "WithinCount"]);

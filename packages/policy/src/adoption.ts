@@ -38,12 +38,15 @@ function ownClusterIds(candidates: readonly Candidate[], { clusterId, tokenHash 
     provenance?.clusterId ? { ...provenance, clusterId: provenance.clusterId } : [],
   );
   const byId = Map.groupBy(labelled, (each) => each.clusterId);
-  if (byId.size < 2) return new Set(byId.keys());
+  // The only cluster in the folder need not be this one. A rotated token looks the same, so a person has to say.
+  const isStranger =
+    tokenHash && labelled.length > 0 && labelled.every((each) => (each.tokenHash ?? tokenHash) !== tokenHash);
+  if (byId.size < 2 && !isStranger) return new Set(byId.keys());
   const withToken = [...byId].filter(([, all]) => tokenHash && all.some((each) => each.tokenHash === tokenHash));
   if (withToken.length === 1) return new Set(withToken.map(([id]) => id));
   const shown = [...byId].slice(0, 10).map(([id, all]) => `${id} (${all.length}, such as from ${all[0]?.node})`);
   throw usageError(
-    `these snapshots are of ${byId.size} clusters: ${shown.join(", ")}`,
+    `these snapshots are of ${byId.size === 1 ? "a cluster with another token than this server's" : `${byId.size} clusters`}: ${shown.join(", ")}`,
     "Give --cluster-id with the UID of this cluster's kube-system namespace.",
   );
 }
@@ -89,6 +92,13 @@ export function planAdoption(
       ? copy.provenance.node === node
       : node === copy.holder || !nodes.some((other) => node.endsWith(`-${other}`));
   const ownIds = ownClusterIds(candidates.filter(isOfSeries), request);
+  const labelsByNode = Map.groupBy(
+    copies.flatMap(({ provenance }) => (provenance?.clusterId ? [provenance] : [])),
+    ({ node }) => node,
+  );
+  /** An object that has lost its labels goes by those of its node's other objects. */
+  const isStrangersNode = (node: string) =>
+    ownIds.size > 0 && labelsByNode.get(node)?.every(({ clusterId = "" }) => !ownIds.has(clusterId));
 
   const objectionTo = (candidate: Candidate) => {
     const { adoption, provenance, size, etags } = candidate.copy;
@@ -99,7 +109,8 @@ export function planAdoption(
           ? "AlreadyAdopted"
           : "OtherSeries";
     if (!isOfSeries(candidate)) return "OtherSeries";
-    if (provenance?.clusterId && !ownIds.has(provenance.clusterId)) return "OtherCluster";
+    if (provenance?.clusterId ? !ownIds.has(provenance.clusterId) : isStrangersNode(candidate.node))
+      return "OtherCluster";
     if (etags?.["manifest"]) return "UnreadableManifest";
     return size === 0 ? "Empty" : undefined;
   };
