@@ -1,5 +1,5 @@
 import { appendFileSync } from "node:fs";
-import { SeriesName, toFailure } from "@etcdward/contracts";
+import { messageOf, SeriesName, toFailure } from "@etcdward/contracts";
 import { stampOf, tokenHashOf } from "@etcdward/distribution";
 import { type Log, startTracing, traced } from "@etcdward/runtime";
 import { EXIT, type ExitCode } from "../exit-codes.ts";
@@ -20,7 +20,11 @@ async function carryOut(args: Arguments, terminal: Terminal, logrus: Logrus, sig
   } = await settingsFor(args, process.env, signal);
   // The server's own log file, which config.yaml may name, is not this command's to write to unasked.
   const file = args.theirs.has("log") ? settings.text("log") : undefined;
-  if (file) appendFileSync(file, "", { mode: 0o600 });
+  try {
+    if (file) appendFileSync(file, "", { mode: 0o600 });
+  } catch (error) {
+    throw settings.refuse("log", `cannot be written: ${messageOf(error)}`, "Name a file in a folder that exists.");
+  }
   Object.assign(logrus, { file, alsoToStderr: settings.isOn("alsologtostderr"), verbose: settings.isOn("debug") });
   const write = (fields: object, message: string) => logrus.say("tell" in fields ? "warning" : "debug", message);
   const log: Log = { debug: write, info: write, warn: write, error: write };

@@ -28,14 +28,24 @@ function requireThisNode({ settings }: Installation) {
     );
 }
 
-/** A bucket of k3s's comes with none of etcdward's own endpoint, folder or keys, which are for another. */
-function withStore(written: Layer, { settings }: Installation, store: Store, config: Config): Layer {
+/** k3s ignores these without --s3. Falling back on etcdward's bucket would act on another place than they name. */
+function idlePlaceFlags({ theirs }: Arguments, { settings }: Installation) {
+  const places = ["etcd-s3-bucket", "etcd-s3-folder", "etcd-s3-endpoint", "etcd-s3-config-secret"];
+  return settings.text("etcd-s3") === undefined ? places.flatMap((name) => theirs.get(name)?.source ?? []) : [];
+}
+
+/** A bucket of k3s's comes with its own folder, and with etcdward's endpoint and keys only if they are for that bucket. */
+function withStore(written: Layer, { settings }: Installation, store: Store, { s3 }: Config): Layer {
   if (store.kind !== "on") return settings.text("etcd-s3") === undefined ? written : without(written, "s3.");
   const theirs = s3LayerOf(store.settings);
-  const bucket = store.settings.text("etcd-s3-bucket") ?? config.s3.bucket;
-  if (!bucket) throw settings.refuse("etcd-s3", "is on, but the s3 bucket name was not set", "Give --s3-bucket.");
-  const isOurs = bucket === (config.s3.bucket ?? bucket);
-  return mergeLayers([isOurs ? written : without(written, "s3."), theirs]);
+  const bucket = store.settings.text("etcd-s3-bucket");
+  if (!bucket && !s3.bucket)
+    throw settings.refuse("etcd-s3", "is on, but the s3 bucket name was not set", "Give --s3-bucket.");
+  if (!bucket || !s3.bucket) return mergeLayers([written, theirs]);
+  const hostOf = (endpoint: unknown) => URL.parse(String(endpoint))?.host;
+  const isSame =
+    bucket === s3.bucket && hostOf(theirs.get("s3.endpoint")?.value ?? s3.endpoint) === hostOf(s3.endpoint);
+  return mergeLayers([without(written, isSame ? "s3.folder" : "s3."), theirs]);
 }
 
 function withFiles(written: Layer, { settings, dataDir, snapshotDir }: Installation, { action }: Arguments): Layer {
@@ -95,16 +105,22 @@ export async function settingsFor(args: Arguments, env: NodeJS.ProcessEnv, signa
     return { kind: "unreadable", error } as const;
   });
   const usable: Store = store.kind === "unreadable" ? { kind: "off" } : store;
+  const idle = idlePlaceFlags(args, installation);
   const loaded = await loadConfig({
     ...given,
     async complete(written) {
       const layer = withRetention(
-        withFiles(withStore(written, installation, usable, own.config), installation, args),
+        withFiles(
+          withStore(idle.length > 0 ? without(written, "s3.") : written, installation, usable, own.config),
+          installation,
+          args,
+        ),
         installation,
         usable,
       );
       return fillIn(layer.set("distribution", { value: program, source: "etcd-snapshot" }), program, found);
     },
   });
+  if (idle.length > 0) loaded.warnings.push(`S3 is left out, because ${idle.join(", ")} came without --s3.`);
   return { loaded, installation, store };
 }
