@@ -24,7 +24,10 @@ export async function examineDistribution(config: Config, signal: AbortSignal): 
         return { kind: "off" };
       },
     );
-    checks.push(...examineInstallation(config, installation, store));
+    const isBlind = checks.length > 0;
+    checks.push(
+      ...examineInstallation(config, installation, store).filter(({ status }) => !isBlind || status !== "ok"),
+    );
   } catch (error) {
     blind(`what ${program} lists and prunes`, error);
   }
