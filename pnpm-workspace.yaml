@@ -3,7 +3,10 @@ packages:
   - services/*
   - test
 
-# Both work without their install scripts.
+# All work without their install scripts. Scarf's would report the install to its makers.
 allowBuilds:
+  "@scarf/scarf": false
+  cpu-features: false
   esbuild: false
   protobufjs: false
+  ssh2: false

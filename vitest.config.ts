@@ -1,8 +1,11 @@
 import { defineConfig } from "vitest/config";
 
+/** Set by scripts/suite. */
+const suite = process.env["SUITE"];
+
 export default defineConfig({
   test: {
-    include: ["{packages,services}/*/src/**/*.test.ts", "test/system/*.test.ts"],
+    include: suite ? [`test/${suite}/*.test.ts`] : ["{packages,services}/*/src/**/*.test.ts", "test/system/*.test.ts"],
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     // Whole-system tests mostly wait for servers, so more workers than cores pays off.
     maxWorkers: 4,

@@ -90,6 +90,9 @@ fetch() {
     etcd-3.4) from_debian etcd-3.4 bookworm etcd-server usr/bin/etcd ;;
     nats-server) from_debian nats-server trixie nats-server usr/sbin/nats-server ;;
     time) from_debian time bookworm time usr/bin/time ;;
+    promtool) from_debian promtool trixie promtool usr/bin/promtool ;;
+    helm) from_conda helm kubernetes-helm ;;
+    kubectl) from_conda kubectl kubernetes-client=1.34 ;;
     minio) from_conda minio minio-server ;;
     pzstd) from_conda pzstd zstd ;;
     python3) from_conda python3 python ;;
