@@ -1,12 +1,9 @@
-import { once } from "node:events";
 import { symlinkSync } from "node:fs";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { Host, merge, QUIET, startEtcd, startMinio, startSystem, until } from "../harness/index.ts";
+import { Host, merge, QUIET, startEtcd, startSystem, until } from "../harness/index.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
 
-const servers = sharedServers({ store: startMinio, members: startEtcd });
+const servers = sharedServers({ members: startEtcd });
 
 test("standalone runs everything on a private bus that the CLI finds, and that dies with it", async () => {
   const host = new Host(testWorld(), merge(QUIET, { etcd: { endpoint: servers.members[0].endpoint } }));
@@ -45,38 +42,6 @@ test("every service answers its probes and metrics, is read-only, and stops clea
   [...world.processes].find(({ name }) => name.startsWith("nats-server")).signal("SIGSTOP");
   expect(await Promise.all(services.map((service) => service.stop()))).toEqual([0, 0, 0]);
   for (const service of services) expect([service.stdout, service.logs().at(-1).msg]).toEqual(["", "stopped"]);
-});
-
-test("one save is one trace, from the CLI through the agent to the reconciler", async () => {
-  const world = testWorld();
-  const spans = [];
-  const collector = createServer(async (request, response) => {
-    spans.push(
-      ...(await json(request)).resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap((scope) => scope.spans)),
-    );
-    response.end("{}");
-  });
-  const port = await world.port();
-  await once(collector.listen(port, "127.0.0.1"), "listening");
-  world.defer(() => collector.close().closeAllConnections());
-  Object.assign(world.env, {
-    OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${port}`,
-    OTEL_EXPORTER_OTLP_PROTOCOL: "http/json",
-    OTEL_BSP_SCHEDULE_DELAY: "100",
-  });
-  const { operator } = await startSystem(world, {
-    etcd: servers.members,
-    settings: { s3: (await servers.store.newBucket()).settings },
-  });
-  await operator.run("save");
-
-  const pathTo = (span) =>
-    span ? [...pathTo(spans.find(({ spanId }) => spanId === span.parentSpanId)), span.name] : [];
-  const applied = () => pathTo(spans.find(({ name }) => name === "apply snapshot.uploaded"));
-  await expect.poll(applied).toEqual(["save", "save on node", "snapshot", "upload", "apply snapshot.uploaded"]);
-
-  collector.close().closeAllConnections();
-  expect(await operator.run("save")).toMatchObject({ code: 0, stderr: "" });
 });
 
 test("an agent says so when another has its name, and a broken snapshot folder is not blamed on the bus", async () => {

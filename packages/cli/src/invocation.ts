@@ -114,7 +114,7 @@ export async function invoke(module: CommandModule<never>, command: Command): Pr
     const invocation = { name, args, options: options as never, loaded, config: loaded.config, terminal, log, signal };
     if (module.kind === "service") return await module.run(invocation);
     for (const warning of loaded.warnings) terminal.note(`warning: ${warning}`);
-    await using _ = await startTracing("etcdward-cli", log);
+    await using _ = await startTracing("etcdward-cli", loaded.config);
     return await traced(name, { parent: process.env["TRACEPARENT"] }, () => module.run(invocation));
   } catch (error) {
     log.debug({ err: error }, "the command failed");

@@ -2,7 +2,7 @@
 // OTEL_* endpoint is set; otherwise the SDK is not even loaded.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomBytes } from "node:crypto";
-import { messageOf, toFailure } from "@etcdward/contracts";
+import { toFailure } from "@etcdward/contracts";
 import {
   type Attributes,
   isSpanContextValid,
@@ -11,10 +11,7 @@ import {
   SpanStatusCode,
   trace,
 } from "@opentelemetry/api";
-import type { Log } from "./log.ts";
-import { Scope, abortable } from "./waiting.ts";
 
-const FLUSH_TIMEOUT_MS = 1000;
 const current = new AsyncLocalStorage<SpanContext>();
 let exporting = false;
 
@@ -52,7 +49,12 @@ export async function traced<T>(
   const context = parent ? trace.setSpanContext(ROOT_CONTEXT, parent) : ROOT_CONTEXT;
   const span = trace.getTracer("etcdward").startSpan(name, { attributes }, context);
   try {
-    return await current.run(span.spanContext(), work);
+    const result = await current.run(span.spanContext(), work);
+    // Some operations report a failure instead of throwing it.
+    const { outcome, reason } = (result ?? {}) as { outcome?: string; reason?: string };
+    span.setAttributes({ outcome, reason });
+    if (outcome === "failed") span.setStatus({ code: SpanStatusCode.ERROR, message: reason });
+    return result;
   } catch (error) {
     span.setStatus({ code: SpanStatusCode.ERROR, message: toFailure(error).reason });
     throw error;
@@ -61,24 +63,18 @@ export async function traced<T>(
   }
 }
 
-/** Starts exporting if the environment asks for it. Disposing flushes, but never waits long for a dead collector. */
-export async function startTracing(serviceName: string, log: Log): Promise<AsyncDisposable | undefined> {
+/** Starts exporting if the environment asks for it. Disposing flushes, but does not wait for a dead collector. */
+export async function startTracing(
+  serviceName: string,
+  { cluster, node }: { cluster: string; node: string },
+): Promise<AsyncDisposable | undefined> {
   const { env } = process;
   const wanted = env["OTEL_EXPORTER_OTLP_ENDPOINT"] || env["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"];
   if (!wanted || env["OTEL_SDK_DISABLED"] === "true" || env["OTEL_TRACES_EXPORTER"] === "none") return undefined;
-  // NodeSDK would otherwise export metrics and logs to the same endpoint.
-  env["OTEL_METRICS_EXPORTER"] ??= "none";
-  env["OTEL_LOGS_EXPORTER"] ??= "none";
-  const { NodeSDK } = await import("./otel-sdk.ts");
-  const sdk = new NodeSDK({ serviceName: env["OTEL_SERVICE_NAME"] || serviceName });
-  sdk.start();
+  const flusher = (await import("./otel-sdk.ts")).startSdk(serviceName, {
+    "etcdward.cluster": cluster,
+    "etcdward.node": node,
+  });
   exporting = true;
-  return {
-    async [Symbol.asyncDispose]() {
-      using flush = new Scope(new AbortController().signal, FLUSH_TIMEOUT_MS);
-      await abortable(sdk.shutdown(), flush.signal).catch((error: unknown) =>
-        log.debug({ cause: messageOf(error) }, "the last spans did not reach the collector"),
-      );
-    },
-  };
+  return flusher;
 }

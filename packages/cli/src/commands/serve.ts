@@ -44,7 +44,7 @@ export async function run({ args, loaded, config, signal }: Invocation) {
   const logger = createLogger(config);
   const log = logger.child({ service: role });
   for (const warning of loaded.warnings) log.warn({}, warning);
-  await using _ = await startTracing(`etcdward-${role}`, log);
+  await using _ = await startTracing(`etcdward-${role}`, config);
 
   try {
     if (role !== "standalone" || config.nats.servers.length > 0) {

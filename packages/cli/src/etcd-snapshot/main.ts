@@ -37,7 +37,7 @@ async function carryOut(args: Arguments, terminal: Terminal, logrus: Logrus, sig
   const invocation = { name: action, args: args.names, options: {}, loaded, config, terminal, log, signal };
   const series = checked("--name", settings.text("name") ?? "on-demand", SeriesName);
   const token = settings.text("etcd-token");
-  await using _ = await startTracing("etcdward-cli", log);
+  await using _ = await startTracing("etcdward-cli", config);
   await using member = await openLocalMember(invocation, stampOf(config, log, token && tokenHashOf(token)));
   await traced(`etcd-snapshot ${action}`, { parent: process.env["TRACEPARENT"] }, () =>
     ({ save, ls, delete: remove, prune })[action]({ invocation, member, logrus, program, series, dryRun }),
