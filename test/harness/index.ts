@@ -16,3 +16,4 @@ export * from "./maintenance.ts";
 export * from "./age.ts";
 export * from "./grow-snapshot.ts";
 export * from "./k3s.ts";
+export * from "./collector.ts";

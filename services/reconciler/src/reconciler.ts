@@ -45,6 +45,21 @@ export function createReconciler(
     return acting && (["s3", "local"] as const).map((location) => [{ location }, byPlace[location]?.length ?? 0]);
   });
   metrics.gauge(
+    "drill_last_timestamp_seconds",
+    "When a drill of a snapshot that still exists last had this result.",
+    ["result"],
+    () => {
+      const newest = new Map<string, number>();
+      for (const {
+        copy: { proof, manifest },
+      } of acting?.inventory.records() ?? []) {
+        if (proof && (manifest?.cluster ?? config.cluster) === config.cluster)
+          newest.set(proof.result, Math.max(newest.get(proof.result) ?? 0, Date.parse(proof.at) / 1000));
+      }
+      return [...newest].map(([result, seconds]) => [{ result }, seconds]);
+    },
+  );
+  metrics.gauge(
     "retention_blocked",
     "1 when the last run of retention could not delete all that it should.",
     [],
