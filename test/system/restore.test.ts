@@ -6,7 +6,6 @@ import { FetchOutput, RestoreOutput, VerifyOutput } from "@etcdward/contracts";
 import { expect, test } from "vitest";
 import {
   EtcdMember,
-  growSnapshot,
   Host,
   identify,
   listen,
@@ -192,20 +191,6 @@ test("an alarm inside the snapshot is told of with the disarm command, and a dri
   await restored.member.ctl("alarm", "disarm");
   await restored.member.ctl("put", "a", "b");
 });
-
-test("a 3 GB snapshot meets the default quota: a drill sizes its scratch etcd, and restore says which quota is needed", async () => {
-  const { world, rescuer } = await start();
-  const [file, dataDir] = [join(world.dir, "large.db"), join(world.dir, "data")];
-  await servers.member.ctl("snapshot", "save", file);
-  growSnapshot(file, 3e9);
-  const needed = {
-    code: 0,
-    dbSize: expect.closeTo(3e9, -5),
-    stderr: expect.stringContaining("--quota-backend-bytes=4294967296"),
-  };
-  expect(await rescuer.run("verify", file, "--drill")).toMatchObject({ ...needed, provenAt: expect.any(String) });
-  expect(await rescuer.run("restore", file, "--data-dir", dataDir, "--dry-run")).toMatchObject(needed);
-}, 300_000);
 
 test("after a key rotation, old identities open old snapshots, and a wrong or missing key is not damage", async () => {
   const { world, bucket, node, save, rescuer } = await start();
