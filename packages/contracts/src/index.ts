@@ -7,6 +7,7 @@ export * from "./maintenance.ts";
 export * from "./metadata.ts";
 export * from "./names.ts";
 export * from "./output.ts";
+export type * from "./overview.ts";
 export * from "./parsing.ts";
 export * from "./probes.ts";
 export * from "./requests.ts";
