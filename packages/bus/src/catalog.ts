@@ -46,6 +46,11 @@ export class CatalogReader {
     return this.#cached.copies;
   }
 
+  /** The records that the last `list` was joined from. */
+  get listedCopies(): readonly Copy[] {
+    return this.#joined?.copies ?? [];
+  }
+
   /** Why the inventory may not equal storage right now. */
   async warnings(): Promise<Failure[]> {
     const bus = this.#bus;

@@ -24,7 +24,7 @@ export interface StoredEvent {
   read(): CloudEvent;
 }
 
-function storedEvent({ names, config }: Bus, message: JsMsg): StoredEvent {
+export function storedEvent({ names, config }: Bus, message: Pick<JsMsg, "seq" | "subject" | "string">): StoredEvent {
   const { seq: sequence, subject } = message;
   const read = () => {
     const event = parseDocument(CloudEvent, message.string(), `event ${sequence}`);

@@ -1,6 +1,7 @@
 export { callAgent, callReconciler, serve } from "./calls.ts";
 export { CatalogReader, NO_RECONCILER, NOT_BUILT, recordPass } from "./catalog.ts";
 export { type Bus, busError, connectBus, isApiError } from "./connection.ts";
+export { EventTail } from "./event-tail.ts";
 export { consumeEvents, eventsApplied, publishEvent, readEvents, type StoredEvent } from "./events.ts";
 export { type CopyId, Inventory, type Look } from "./inventory.ts";
 export { holdLease, readLease } from "./lease.ts";
