@@ -29,7 +29,8 @@ async function demonstrate() {
   if (!stayUp) return;
 
   console.log(`
-Everything stays up until Ctrl-C. In another terminal, try:
+Everything stays up until Ctrl-C. The status page is at ${health.url}/
+In another terminal, try:
 
   export ETCDWARD_CONFIG=${operator.configFile}
   bin/etcdward save --series before-upgrade

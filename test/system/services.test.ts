@@ -10,6 +10,7 @@ test("standalone runs everything on a private bus that the CLI finds, and that d
   let standalone = await host.serve("standalone");
   const [{ snapshot }] = (await host.run("save")).results;
   expect(await (await standalone.get("/api/v1/snapshots")).json()).toMatchObject({ snapshots: [{ name: snapshot }] });
+  expect(await (await standalone.get("/")).text()).toContain("<title>etcdward</title>");
   expect(await host.run("serve", "standalone")).toMatchObject({ code: 1, error: { reason: "AlreadyRunning" } });
 
   const { server } = standalone.logs().find((line) => line.server);

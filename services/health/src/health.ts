@@ -3,6 +3,7 @@ import { configError, type MemberVerdict } from "@etcdward/contracts";
 import { together } from "@etcdward/runtime";
 import { answerProbe, type Metrics, type Service, type ServiceContext } from "@etcdward/service";
 import { Judge } from "./judge.ts";
+import { servePage } from "./page/routes.ts";
 
 function registerMetrics(metrics: Metrics, judge: Judge) {
   const asNumber = (value: boolean | number | null | undefined) =>
@@ -55,6 +56,7 @@ export function createHealth({ config, log, metrics, http }: ServiceContext): Se
   let session: { catalog: CatalogReader; signal: AbortSignal } | undefined;
 
   registerMetrics(metrics, judge);
+  servePage(http, { config, log, judge, link });
   http.get("/api/v1/status", (context) => context.json(judge.status));
   http.get("/api/v1/snapshots", async (context) => {
     try {

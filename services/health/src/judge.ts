@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Bus, type CatalogReader, judgeRoster, publishEvent, readEvidence, ROLL_CALL_MS } from "@etcdward/bus";
 import type { Config } from "@etcdward/config";
-import { NodeName, type StatusOutput, type VerdictRecord } from "@etcdward/contracts";
-import { judgeCluster, judgeFreshness, toStatus } from "@etcdward/policy";
+import { type Failure, NodeName, type StatusOutput, type VerdictRecord } from "@etcdward/contracts";
+import { type Holdings, judgeCluster, judgeFreshness, toStatus } from "@etcdward/policy";
 import { Bell, type Log, sleep, toCloudEvent, together } from "@etcdward/runtime";
 import { changesBetween, toRecord } from "./changes.ts";
 
@@ -25,6 +25,8 @@ export class Judge {
   selected: string[] | undefined;
   record: VerdictRecord | undefined;
   backup: StatusOutput["backup"] | undefined;
+  /** What `backup` was judged from, and when. */
+  inventory: { holdings: Holdings; warnings: Failure[]; at: number } | undefined;
   readonly #config: Config;
   readonly #log: Log;
   #latest: { status: StatusOutput; at: number } | undefined;
@@ -47,6 +49,11 @@ export class Judge {
 
   get isBlind() {
     return !this.#latest || performance.now() - this.#latest.at > this.#blindAfterMs;
+  }
+
+  /** The last verdict that rested on evidence, however old. Only for showing with its age. */
+  get lastKnown() {
+    return this.#latest;
   }
 
   /** Old evidence reads unknown: without the bus, every node that was expected is stale. */
@@ -73,7 +80,10 @@ export class Judge {
     await together(connected, [
       every(Math.min(health.interval, LONGEST_POLL_MS), () => this.#judge(bus)),
       every(health.interval, async (signal) => {
-        const [{ roster }, { snapshots }] = await Promise.all([readEvidence(bus), catalog.list(signal)]);
+        const [{ roster }, { snapshots, warnings = [] }] = await Promise.all([readEvidence(bus), catalog.list(signal)]);
+        const copies = catalog.listedCopies;
+        const hasBucket = roster.agents.some(({ backup }) => backup.destination);
+        this.inventory = { holdings: { cluster, snapshots, copies, hasBucket }, warnings, at: performance.now() };
         this.backup = judgeFreshness(
           snapshots,
           cluster,
