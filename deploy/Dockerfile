@@ -37,7 +37,7 @@ FROM ${NATS_IMAGE} AS nats
 FROM base AS build
 WORKDIR /src
 COPY . .
-RUN [ -e dist/etcdward.js ] || node scripts/prepare.js
+RUN [ -e dist/etcdward.js ] || { node scripts/prepare.js && rm -r dist/contracts; }
 RUN mkdir /out && cp -R LICENSE package.json dist /out && cp deploy/entrypoint.sh /out/etcdward && \
     chmod -R a+rX /out && chmod 755 /out/etcdward
 

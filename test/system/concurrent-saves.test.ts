@@ -88,7 +88,7 @@ test("the same check fails once the grace rule and the direct lookup are taken o
   const { lost } = await saveInRounds(world, {
     rounds: 20,
     grace: "1m",
-    command: ["node", join(outdir, "etcdward.mjs")],
+    command: ["node", join(outdir, "main.mjs")],
   });
   expect(lost).toMatch(/^Listed: round 1 lost the record/);
 });
