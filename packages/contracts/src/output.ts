@@ -44,7 +44,14 @@ export const ListedSnapshot = z.object({
   sound: z.boolean().nullable(),
   pinned: z.boolean(),
   provenAt: Timestamp.nullable(),
-  copies: z.array(z.object({ location: z.string(), state: z.enum(["available", "unreachable"]) })),
+  copies: z.array(
+    z.object({
+      location: z.string(),
+      state: z.enum(["available", "unreachable"]),
+      /** Present when this copy is known to be. */
+      damaged: z.literal(true).optional(),
+    }),
+  ),
 });
 export type ListedSnapshot = z.infer<typeof ListedSnapshot>;
 

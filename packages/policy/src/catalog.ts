@@ -76,6 +76,7 @@ export function buildCatalog(
         copies: all.map((copy) => ({
           location: copy.location,
           state: isReachable(copy) ? "available" : "unreachable",
+          ...(flawOf(copy, nowMs) === "Damaged" && { damaged: true as const }),
         })),
       },
     ];

@@ -3,7 +3,7 @@ import { parseSchedule } from "./schedule.ts";
 import { isOverdue } from "./slots.ts";
 
 const isAvailable = ({ copies }: ListedSnapshot, scheme = "") =>
-  copies.some(({ state, location }) => state === "available" && location.startsWith(scheme));
+  copies.some(({ state, location, damaged }) => state === "available" && !damaged && location.startsWith(scheme));
 
 export type Latest =
   | { kind: "found"; snapshot: ListedSnapshot }

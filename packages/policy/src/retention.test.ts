@@ -163,6 +163,12 @@ describe("latest and freshness", () => {
       overdue: false,
     },
     {
+      when: "the bucket's copy is damaged, and a disk's is sound",
+      history: days({ ago: 0.4, extra: { size: 1 } }, { ago: 0.4, ...local("cp-1") }),
+      destination: "s3://b/",
+      overdue: true,
+    },
+    {
       when: "it is on a node that has gone",
       history: days({ ago: 0.4, ...local("gone") }),
       destination: null,
