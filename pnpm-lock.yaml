@@ -185,6 +185,12 @@ importers:
 
   .:
     devDependencies:
+      '@nats-io/jetstream':
+        specifier: ^3.4.0
+        version: 3.4.0
+      '@nats-io/transport-node':
+        specifier: ~3.4.0
+        version: 3.4.0
       '@types/node':
         specifier: ^24.0.0
         version: 24.19.5

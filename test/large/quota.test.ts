@@ -18,4 +18,3 @@ test("a 3 GB snapshot meets the default quota: a drill sizes its scratch etcd, a
   expect(await rescuer.run("verify", file, "--drill")).toMatchObject({ ...needed, provenAt: expect.any(String) });
   expect(await rescuer.run("restore", file, "--data-dir", dataDir, "--dry-run")).toMatchObject(needed);
 }, 300_000);
-
