@@ -81,7 +81,7 @@ async function ask<Request, Reply>(
   using silence = setTimeout(() => reject(absent("NoAnswer", "has stopped answering")), callee.silenceMs);
   using _ = addAbortListener(signal, () => reject(signal.reason));
   const read = frameReader(call.reply);
-  const inbox = createInbox();
+  const inbox = createInbox(bus.inboxPrefix);
   const subscription = bus.nats.subscribe(inbox, {
     callback(error, message) {
       try {

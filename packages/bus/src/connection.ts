@@ -1,5 +1,5 @@
 import { type Config, hasScheme, readSmallFile, readTlsFiles, withoutCredentials } from "@etcdward/config";
-import { busNames, codeOf, messageOf, OperatorError, toOperatorError } from "@etcdward/contracts";
+import { busNames, codeOf, messageOf, OperatorError, toOperatorError, toToken } from "@etcdward/contracts";
 import { jetstream, type JetStreamClient, type JetStreamManager, jetstreamManager } from "@nats-io/jetstream";
 import { connect, type ConnectionOptions, credsAuthenticator, type NatsConnection } from "@nats-io/transport-node";
 
@@ -9,6 +9,7 @@ const CONNECT_TIMEOUT_MS = 3000;
 /** One connection to one cluster's part of the bus. */
 export interface Bus extends AsyncDisposable {
   nats: NatsConnection;
+  inboxPrefix: string;
   streams: JetStreamClient;
   manager: JetStreamManager;
   names: ReturnType<typeof busNames>;
@@ -68,10 +69,13 @@ export function busError(error: unknown, { nats }: Config): OperatorError {
 
 /** With `reconnect`, the client redials by itself; services instead start afresh on each connection. */
 export async function connectBus(config: Config, name: string, { reconnect = false } = {}): Promise<Bus> {
+  // Lets a server keep each user to its own replies. It goes by the user, since the CLI also runs as an agent's.
+  const inboxPrefix = `_INBOX.etcdward.${toToken(config.nats.user ?? name)}`;
   try {
     const nats = await connect({
       ...optionsOf(config),
       name: `etcdward-${name}`,
+      inboxPrefix,
       reconnect,
       maxReconnectAttempts: -1,
       reconnectTimeWait: 500,
@@ -79,6 +83,7 @@ export async function connectBus(config: Config, name: string, { reconnect = fal
     const options = { timeout: BUS_TIMEOUT_MS, checkAPI: false };
     return {
       nats,
+      inboxPrefix,
       streams: jetstream(nats, options),
       manager: await jetstreamManager(nats, options),
       names: busNames(config.cluster),
