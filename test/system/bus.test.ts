@@ -2,7 +2,18 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CloudEvent, happeningOf } from "@etcdward/contracts";
 import { expect, test } from "vitest";
-import { STALL, startEtcd, startEtcdProxy, startMinio, startS3Proxy, startSystem, until } from "../harness/index.ts";
+import {
+  Host,
+  QUIET,
+  startNats,
+  STALL,
+  startEtcd,
+  startEtcdProxy,
+  startMinio,
+  startS3Proxy,
+  startSystem,
+  until,
+} from "../harness/index.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
 
 const servers = sharedServers({ store: startMinio, members: startEtcd });
@@ -228,4 +239,12 @@ test("events --follow keeps printing across a restart of the bus", async () => {
   const second = await save("--timeout", "1m");
   await expect.poll(seen).toEqual([first, second]);
   expect(await follower.stop("SIGINT")).toBe(130);
+});
+
+test("a bus with fewer servers than nats.replicas is not called unreachable", async () => {
+  const world = testWorld();
+  const nats = { servers: [(await startNats(world)).url], replicas: 3 };
+  const host = new Host(world, { ...QUIET, nats, etcd: { endpoint: servers.members[0].endpoint } });
+  const health = await host.serve("health", { probe: "livez" });
+  await expect.poll(async () => (await health.get("/readyz")).text()).toContain("bus failed: TooFewBusServers");
 });

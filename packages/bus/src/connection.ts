@@ -61,6 +61,12 @@ export function busError(error: unknown, { nats }: Config): OperatorError {
   }
   if (/jetstream.*not enabled/i.test(text))
     return fail("JetStreamDisabled", "Start nats-server with JetStream on.", "JetStream is not enabled");
+  if (/no suitable peers|replicas > 1 not supported/i.test(text)) {
+    return fail(
+      "TooFewBusServers",
+      "Lower nats.replicas, or see that as many NATS servers have joined JetStream's cluster and have disk space.",
+    );
+  }
   return fail(
     "BusUnreachable",
     "Check that nats-server runs and that nats.servers is its address. With --direct, commands work without it.",
