@@ -5,7 +5,7 @@ import { headers, nanos } from "@nats-io/transport-node";
 import type { Bus } from "./connection.ts";
 import { consume, readStream } from "./reading.ts";
 
-const RECONCILER_CONSUMER = "etcdward-reconciler";
+export const RECONCILER_CONSUMER = "etcdward-reconciler";
 
 export async function publishEvent({ streams, names }: Bus, event: CloudEvent) {
   const carried = headers();

@@ -19,3 +19,4 @@ export { BusLink } from "./session.ts";
 export { applyHistory } from "./topology.ts";
 export { judgeRoster, readEvidence } from "./status.ts";
 export { type HeldTurn, Turns } from "./turns.ts";
+export { admitSubscribers } from "./subscribers.ts";

@@ -1,5 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { applyHistory, type Bus, BusLink, consumeEvents, holdLease, serve, type StoredEvent } from "@etcdward/bus";
+import {
+  admitSubscribers,
+  applyHistory,
+  type Bus,
+  BusLink,
+  consumeEvents,
+  holdLease,
+  serve,
+  type StoredEvent,
+} from "@etcdward/bus";
 import { CALLS, configError } from "@etcdward/contracts";
 import { RecordMirror } from "@etcdward/distribution";
 import { together } from "@etcdward/runtime";
@@ -124,9 +133,14 @@ export function createReconciler(
     async run(stop) {
       using _ = folder;
       if (config.kubernetes.snapshotRecords) mirror = await RecordMirror.open(config, folder, log);
-      await link.run(stop, async (bus, connected) => {
-        while (!connected.aborted) await holdLease(bus, holder, connected, (leased) => act(bus, leased));
-      });
+      await link.run(stop, (bus, connected) =>
+        together(connected, [
+          (signal) => admitSubscribers(bus, signal),
+          async (signal) => {
+            while (!signal.aborted) await holdLease(bus, holder, signal, (leased) => act(bus, leased));
+          },
+        ]),
+      );
     },
   };
 }
