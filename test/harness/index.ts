@@ -17,3 +17,4 @@ export * from "./age.ts";
 export * from "./grow-snapshot.ts";
 export * from "./k3s.ts";
 export * from "./collector.ts";
+export * from "./chart.ts";
