@@ -10,7 +10,7 @@ const { eventStream } = busNames(process.argv[2] ?? "default");
 
 const nats = await connect({ servers: NATS_URL, user: NATS_USER, pass: NATS_PASSWORD, maxReconnectAttempts: -1 });
 const manager = await jetstreamManager(nats, { checkAPI: false });
-const info = await manager.consumers.add(eventStream, { durable_name: "example", ack_policy: AckPolicy.Explicit });
+const info = await manager.consumers.add(eventStream, { durable_name: "subscriber", ack_policy: AckPolicy.Explicit });
 
 for await (const message of await jetstream(nats).consumers.getConsumerFromInfo(info).consume()) {
   const event = CloudEvent.safeParse(message.json()).data;

@@ -8,8 +8,8 @@ import { busNames } from "@etcdward/contracts";
 import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { expect, onTestFinished, test } from "vitest";
-import { Host, merge, QUIET, renderChart, startEtcd, startMinio, until, uploadAsK3s } from "../harness/index.ts";
-import { sharedServers } from "../harness/vitest.ts";
+import { Host, merge, QUIET, renderChart, ROOT, startEtcd, startMinio, until, uploadAsK3s } from "../harness/index.ts";
+import { sharedServers, testWorld } from "../harness/vitest.ts";
 
 // The chart has to write this name as a token just as the product does.
 const cluster = "prod_1.é";
@@ -18,7 +18,10 @@ const { eventStream } = names;
 const RECONCILER = "etcdward-reconciler";
 
 async function startBus(world) {
-  const chart = await renderChart(world, { config: { cluster }, nats: { subscriberConsumers: ["audit", "spare"] } });
+  const chart = await renderChart(world, {
+    config: { cluster },
+    nats: { subscriberConsumers: ["audit", "spare", "subscriber"] },
+  });
   const file = join(chart.mountConfig("nats"), "nats.conf");
   const [port, monitor] = [await world.port(), await world.port()];
   const onLoopback = readFileSync(file, "utf8")
@@ -85,6 +88,10 @@ test("the services and the CLI do all their work without one refusal", async () 
   await must("verify", "latest", "--drill");
   expect(await operator.events("snapshot.verified")).toHaveLength(1);
 
+  await expect
+    .poll(async () => (await shared.system.health.get("/api/v1/overview")).text())
+    .toContain("snapshot.verified");
+
   // A lone member takes no turns, and drills are off, so those writes are made here.
   for (const user of ["agent", "reconciler", "operator"]) {
     const { config } = await loadConfig({ file: operator.configFile, env: {} });
@@ -115,6 +122,19 @@ test("the subscriber reads events through a durable consumer of its own, and car
   const { manager } = await connectAs("subscriber");
   await manager.consumers.add(eventStream, { durable_name: "spare", ack_policy: "explicit" });
   expect(await manager.consumers.delete(eventStream, "spare")).toBe(true);
+});
+
+test("the example subscriber runs as that user, and prints each upload", async () => {
+  const { bus, bucket } = shared.system;
+  const { servers, user, password } = bus.as("subscriber");
+  const subscriber = testWorld().start("node", [join(ROOT, "examples/subscriber.js"), cluster], {
+    NATS_URL: servers[0],
+    NATS_USER: user,
+    NATS_PASSWORD: password,
+  });
+  await expect
+    .poll(() => subscriber.stdout + subscriber.stderr)
+    .toContain(`stored s3://${bucket.name}/on-demand-cp-1-`);
 });
 
 const api = (...calls) => calls.map((call) => `$JS.API.${call}`);

@@ -40,12 +40,7 @@ test("a save and a rolling defragmentation are one trace each, and the dashboard
     `${snapshot} > upload@${node} > apply snapshot.uploaded@control`,
   ];
 
-  const { results } = await operator.run("save");
-  const subscriber = world.start("node", [join(ROOT, "examples/subscriber.js"), "test"], { NATS_URL: nats.url });
-  await subscriber.until("it printed both uploads", () =>
-    results.every(({ location }) => subscriber.stdout.includes(`stored ${location}`)),
-  );
-  await subscriber.stop();
+  await operator.run("save");
   const onNodes = names.flatMap((node) => [
     `save@operator > save on node@${node}`,
     ...afterSnapshot(`save@operator > save on node@${node} > snapshot@${node}`, node),

@@ -27,6 +27,7 @@
     "subscribes" (list (print $root ".reconciler.>")))
   "health" (dict
     "consumes" (list (print "KV_" $inventory) $events)
+    "publishes" (list (print "$JS.API.STREAM.MSG.GET." $events))
     "writes" (list "verdict"))
   "operator" (dict
     "consumes" (list $events (print "KV_" $inventory))
