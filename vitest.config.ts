@@ -5,7 +5,9 @@ const suite = process.env["SUITE"];
 
 export default defineConfig({
   test: {
-    include: suite ? [`test/${suite}/*.test.ts`] : ["{packages,services}/*/src/**/*.test.ts", "test/system/*.test.ts"],
+    include: suite
+      ? [`test/${suite}/*.test.ts`]
+      : ["{packages,services}/*/src/**/*.test.ts", "test/{system,chaos}/*.test.ts"],
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     // Whole-system tests mostly wait for servers, so more workers than cores pays off.
     maxWorkers: 4,

@@ -23,6 +23,7 @@ export async function startS3Proxy(world, store) {
     call.isListing = method === "GET" && url.searchParams.has("prefix") && !url.searchParams.has("uploads");
     call.isSidecar = call.path.includes("/.metadata/");
     call.forward = async (body = undefined) => {
+      await proxy.beforeForward?.(call);
       const upstream = send(store.endpoint, { method, path: url.pathname + url.search, headers, agent: false });
       if (body) upstream.end(body);
       else request.pipe(upstream);

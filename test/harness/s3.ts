@@ -78,14 +78,15 @@ export async function startMinio(world, { certificates = undefined, env = {} } =
     MINIO_ROOT_USER: KEYS.accessKey,
     MINIO_ROOT_PASSWORD: KEYS.secretKey,
   };
-  const running = world.start("minio", args, { ...settings, ...env });
+  const launch = () => world.start("minio", args, { ...settings, ...env });
+  const running = launch();
   const store = storeAt(
     world,
     `${certificates ? "https" : "http"}://127.0.0.1:${port}`,
     certificates && readFileSync(certificates.files.caFile),
   );
   await running.until("it answered", () => store.send("ListBuckets", {}));
-  return store;
+  return Object.assign(store, { process: running, launch });
 }
 
 export async function startSeaweed(world) {

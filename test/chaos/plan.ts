@@ -1,0 +1,77 @@
+// Which faults strike, where and when. The seed alone decides; what they meet depends on the machine's timing.
+import { seeded } from "../harness/seeded.ts";
+
+export const NODES = ["cp-1", "cp-2", "cp-3"];
+const AGENTS = NODES.map((node) => `agent ${node}`);
+const SERVICES = [...AGENTS, "reconciler 1", "reconciler 2", "health"];
+const SERVERS = [...NODES.map((node) => `etcd ${node}`), "nats 1", "nats 2", "nats 3", "minio"];
+const [MINUTE, YEAR] = [60_000, 365 * 86_400_000];
+const ROUND_MS = 9000;
+export const FAULTS_PER_ROUND = 15;
+
+/** Each kind's weight, its targets, how long it may last, and its variants. */
+export const KINDS = {
+  kill: { weight: 14, targets: [...SERVICES, ...AGENTS, ...SERVERS, "commands"], longestMs: 9000 },
+  // Longer than the lease and the turn's claim.
+  pause: { weight: 12, targets: [...SERVICES, ...SERVERS, "commands"], longestMs: 14_000 },
+  "bus outage": { weight: 1, targets: ["bus"], longestMs: 6000 },
+  "bus wipe": { weight: 1, targets: ["bus"], longestMs: 2000 },
+  "S3 errors": {
+    weight: 6,
+    targets: ["s3"],
+    longestMs: 3000,
+    variants: ["InternalError", "SlowDown", "AccessDenied", "reset"],
+  },
+  "S3 lost replies": { weight: 6, targets: ["s3"], longestMs: 4000 },
+  "S3 stalls": { weight: 5, targets: ["s3"], longestMs: 4000, variants: ["dropped", "late"] },
+  "S3 lagging listings": { weight: 5, targets: ["s3"], longestMs: 9000 },
+  "full disk": {
+    weight: 6,
+    targets: NODES.map((node) => `disk ${node}`),
+    longestMs: 7000,
+    variants: ["full", "below the reserve"],
+  },
+  "skewed clock": {
+    weight: 6,
+    targets: SERVICES.map((service) => `clock ${service}`),
+    longestMs: 7000,
+    variants: [-60 * MINUTE, -20_000, 20_000, 10 * MINUTE, YEAR],
+  },
+  "leader change": { weight: 3, targets: ["leader"], longestMs: 1 },
+  "member removal": { weight: 1, targets: NODES.map((node) => `etcd ${node}`), longestMs: 10_000 },
+};
+
+/** What a fault has to itself while it lasts. Those of S3 may overlap. */
+export function claimsOf({ kind, target }) {
+  if (kind === "member removal") return SERVERS.filter((server) => server.startsWith("etcd"));
+  return target === "bus" ? SERVERS.filter((server) => server.startsWith("nats")) : target === "s3" ? [] : [target];
+}
+
+/** Rounds of overlapping faults. Between two, the system gets to recover, so that each meets work in progress. */
+export function planFaults(seed, count) {
+  const { below, pick } = seeded(`faults ${seed}`);
+  const lottery = Object.entries(KINDS).flatMap(([kind, { weight }]) => Array(weight).fill(kind));
+  const rounds = [];
+  for (let left = count; left > 0; left -= FAULTS_PER_ROUND) {
+    const round = [];
+    while (round.length < Math.min(left, FAULTS_PER_ROUND)) {
+      const kind = pick(lottery);
+      const { targets, longestMs, variants = [null] } = KINDS[kind];
+      const fault = {
+        kind,
+        target: pick(targets),
+        variant: pick(variants),
+        atMs: below(ROUND_MS),
+        forMs: below(longestMs),
+        share: pick([0.3, 0.6, 1]),
+      };
+      const collides = (other) =>
+        other.atMs <= fault.atMs + fault.forMs &&
+        fault.atMs <= other.atMs + other.forMs &&
+        claimsOf(other).some((claim) => claimsOf(fault).includes(claim));
+      if (!round.some(collides)) round.push(fault);
+    }
+    rounds.push(round.sort((a, b) => a.atMs - b.atMs));
+  }
+  return rounds;
+}
