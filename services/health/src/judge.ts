@@ -95,6 +95,8 @@ export class Judge {
   }
 
   async #judge(bus: Bus) {
+    // Before the reading: a process that is paused in the middle of it must not take the result for fresh.
+    const at = performance.now();
     const { roster, warnings, last, revision, store } = await readEvidence(bus);
     // After a wipe, the first agent to report again must not be taken for the whole cluster.
     if (roster.ageMs < ROLL_CALL_MS) return;
@@ -104,7 +106,7 @@ export class Judge {
     const cluster = judgeRoster(bus, roster, { nodes: memory?.nodes ?? [], selected });
     const status = toStatus(cluster, this.backup ?? { lastStoredAt: null, overdue: false }, warnings);
     const record = toRecord(status, memory, selected, roster.nowMs);
-    this.#latest = { status, at: performance.now() };
+    this.#latest = { status, at };
     this.record = record;
     if (isDeepStrictEqual(record, last)) return;
 
