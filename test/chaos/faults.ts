@@ -1,4 +1,5 @@
 // Carries out the plan. Each injector makes its fault, and returns what ends it.
+import { once } from "node:events";
 import { appendFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -10,6 +11,7 @@ import { claimsOf } from "./plan.ts";
 import { RESERVE_BYTES } from "./stage.ts";
 
 const S3_STATUS = { InternalError: 500, SlowDown: 503, AccessDenied: 403 };
+const LONGEST_AIM_MS = 3000;
 const nameIn = (target) => target.replace(/^\w+ /, "");
 
 function fillDisk(disk, leaveBytes) {
@@ -46,7 +48,7 @@ function injectors({ parts, nodes, members, commands }, s3Faults) {
   return {
     async kill({ target }) {
       if (target === "commands")
-        return void (await Promise.all([...commands].map((command) => command.stop("SIGKILL"))));
+        return Promise.all([...commands].map((command) => command.stop("SIGKILL"))).then(() => undefined);
       await parts[target].kill();
       return parts[target].start;
     },
@@ -124,7 +126,18 @@ export function faultPlayer(stage, history, seed) {
     first ? (turns.get(first) ?? turns.set(first, new Serial()).get(first)).run(() => claiming(rest, work)) : work();
 
   const play = async (fault) => {
-    const record = { ...fault, begun: Date.now() };
+    const own = /cp-\d/.exec(fault.target)?.[0];
+    const itsMoment = () =>
+      once(stage.moments, own ? `${fault.moment} ${own}` : fault.moment, {
+        signal: AbortSignal.timeout(LONGEST_AIM_MS),
+      });
+    const aimed =
+      fault.moment !== null &&
+      (await itsMoment().then(
+        () => true,
+        () => false,
+      ));
+    const record = { ...fault, aimed, begun: Date.now() };
     history.faults.push(record);
     const heal = await inject[fault.kind](fault);
     record.from = Date.now();

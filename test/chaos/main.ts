@@ -88,6 +88,7 @@ function summarise({ faults, commands, copies, deletions, calls, verdicts, listi
     faults: tally(faults.map(({ kind }) => kind)),
     commands: tally(commands.map(({ args }) => args[0])),
     seen: {
+      aimedFaults: faults.filter(({ aimed }) => aimed).length,
       writes,
       snapshots: new Set(copies.map(({ name }) => name)).size,
       deletions: deletions.length,

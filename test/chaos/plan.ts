@@ -47,9 +47,21 @@ export function claimsOf({ kind, target }) {
   return target === "bus" ? SERVERS.filter((server) => server.startsWith("nats")) : target === "s3" ? [] : [target];
 }
 
+/** The steps that matter last milliseconds, and chance alone would seldom hit one. So a fault may wait for its next. */
+function momentsFor({ kind, target }) {
+  if (kind.startsWith("S3") || kind === "member removal") return [null];
+  const ofAgent = ["Snapshot", "Snapshot", "Defragment", "manifest", "upload"];
+  const ofReconciler = ["tombstone", "deletion", "pin", "Defragment"];
+  return [
+    null,
+    ...(/cp-\d/.test(target) ? ofAgent : target.includes("reconciler") ? ofReconciler : [...ofAgent, ...ofReconciler]),
+  ];
+}
+
 /** Rounds of overlapping faults. Between two, the system gets to recover, so that each meets work in progress. */
 export function planFaults(seed, count) {
   const { below, pick } = seeded(`faults ${seed}`);
+  const aims = seeded(`aims ${seed}`);
   const lottery = Object.entries(KINDS).flatMap(([kind, { weight }]) => Array(weight).fill(kind));
   const rounds = [];
   for (let left = count; left > 0; left -= FAULTS_PER_ROUND) {
@@ -69,7 +81,7 @@ export function planFaults(seed, count) {
         other.atMs <= fault.atMs + fault.forMs &&
         fault.atMs <= other.atMs + other.forMs &&
         claimsOf(other).some((claim) => claimsOf(fault).includes(claim));
-      if (!round.some(collides)) round.push(fault);
+      if (!round.some(collides)) round.push({ ...fault, moment: aims.pick(momentsFor(fault)) });
     }
     rounds.push(round.sort((a, b) => a.atMs - b.atMs));
   }

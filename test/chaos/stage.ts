@@ -1,5 +1,6 @@
 // The system under test: three members, three NATS servers, MinIO and every service, each of which can be killed and
 // started again. etcdward reaches etcd and S3 through proxies, which is where it is watched.
+import { EventEmitter } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Host, merge, QUIET, startEtcd, startEtcdProxy, startMinio, startS3Proxy } from "../harness/index.ts";
@@ -121,5 +122,16 @@ export async function setStage(world, { megabytes, everySeconds }) {
     await serve(name, elsewhere(name.replace(" ", "-")), name.split(" ")[0]);
 
   const ask = async (path) => (await fetch(parts.health.url + path, { signal: AbortSignal.timeout(3000) })).json();
-  return { world, parts, nodes, members, bucket, s3Proxy, operator: elsewhere("operator"), commands: new Set(), ask };
+  return {
+    world,
+    parts,
+    nodes,
+    members,
+    bucket,
+    s3Proxy,
+    operator: elsewhere("operator"),
+    commands: new Set(),
+    moments: new EventEmitter(),
+    ask,
+  };
 }

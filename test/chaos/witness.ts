@@ -54,10 +54,14 @@ export class Witness {
   #known = (holder, name) =>
     this.history.copies.find((copy) => copy.holder === holder && copy.name === name && !copy.goneAt);
 
+  #announce(moment, node) {
+    for (const name of [moment, `${moment} ${node}`]) this.stage.moments.emit(name);
+  }
+
   /** A member answers no Status while it defragments, so the proxy holds those back for as long as it holds the answer. */
   #watchEtcd(node, proxy) {
     let held = Promise.resolve();
-    proxy.before = (method) => (method === "Status" ? held : undefined);
+    proxy.before = (method) => (method === "Status" ? held : this.#announce(method, node));
     proxy.alter = async (method) => {
       if (method !== "Defragment") return;
       const call = proxy.calls.findLast((each) => each.method === method);
@@ -70,6 +74,9 @@ export class Witness {
   /** No object leaves the bucket unseen: a deletion passes only after a look at the object and at what stands beside it. */
   async beforeS3Call(call) {
     const [, name] = /^\/[^/]+\/prod\/([^./][^/]*)$/.exec(call.path) ?? [];
+    const written = /\.(manifest|tombstone|pin)\.json$/.exec(call.path)?.[1] ?? (name && "upload");
+    const moment = call.method === "PUT" ? written : call.method === "DELETE" && name && "deletion";
+    if (moment) this.#announce(moment, /cp-\d/.exec(call.path)?.[0]);
     if (call.method !== "DELETE" || !name || call.query.has("uploadId")) return;
     const present = await this.lookAtBucket();
     const copy = present.includes(name) && this.#known(null, name);

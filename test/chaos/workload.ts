@@ -45,7 +45,13 @@ export async function operate(stage, history, seed, signal) {
       .map(({ name }) => name);
   let requests = 0;
   // An id is often used again, from another side.
-  const save = () => ["save", "--request-id", `request-${below(3) === 0 ? requests : ++requests}`, "--timeout", "10s"];
+  const save = () => [
+    "save",
+    "--request-id",
+    `request-${below(3) === 0 ? requests - below(Math.min(requests, 4)) : ++requests}`,
+    "--timeout",
+    "10s",
+  ];
   const pinned = [];
   const choices = [
     () => [save()],
