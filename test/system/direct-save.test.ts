@@ -1,21 +1,24 @@
-import { chownSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chownSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { ListOutput, SaveOutput } from "@etcdward/contracts";
 import { describe, expect, test } from "vitest";
 import {
+  DAY,
   ETCDWARD,
   Host,
   makeCertificates,
-  QUIET,
   merge,
+  QUIET,
   restoreWithStockTools,
+  shiftedClock,
   STALL,
   startEtcd,
   startEtcdProxy,
   startMinio,
   startS3Proxy,
   until,
+  writeAt,
 } from "../harness/index.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
 
@@ -118,6 +121,17 @@ test("Once: a repeated id returns the first answer, also when both run together"
   answers.push(await host.run("save", "--request-id", "../../nightly 7"));
   for (const { code, results } of answers) expect({ code, results }).toEqual({ code: 0, results: answers[0].results });
   expect(host.files()).toHaveLength(1);
+});
+
+test("Once: an agent whose clock is a year ahead forgets no request", async () => {
+  const host = hostFor(testWorld()).configure(QUIET);
+  const { results } = await host.run("save", "--request-id", "a");
+  // The last thing that a sweep removes before it turns to the journal.
+  const marker = writeAt(join(host.settings.stateDir, "outbox/.old.etcdward-part"), "");
+  const agent = await host.serve("agent", { env: shiftedClock(365 * DAY) });
+  await agent.until("it swept", () => !existsSync(marker));
+  await agent.stop();
+  expect((await host.run("save", "--request-id", "a")).results).toEqual(results);
 });
 
 test("saves take turns, and each name has later seconds than the last", async () => {

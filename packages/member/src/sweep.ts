@@ -10,6 +10,7 @@ import { stagingFolders } from "./staging.ts";
 const ABANDONED_WRITE_MS = 60_000;
 /** However short `history` is, a request is remembered for longer than the bus can redeliver it. */
 const SHORTEST_MEMORY_MS = 86_400_000;
+const KEPT_AT_ANY_AGE = 100;
 
 /** The caller holds the member's lock, so no snapshot is being written. */
 export async function sweepUnfinishedSnapshots({ layout }: Member) {
@@ -43,7 +44,9 @@ export async function sweepDisk(member: Member): Promise<boolean> {
   ]) {
     await removeOlderThan(folder, ABANDONED_WRITE_MS, TEMPORARY_SUFFIX);
   }
-  for (const folder of [layout.tombstones, layout.outbox]) await removeOlderThan(folder, config.history);
-  await removeOlderThan(layout.journal, Math.max(config.history, SHORTEST_MEMORY_MS));
+  // A clock that runs ahead makes everything look old, and a forgotten request would be carried out again.
+  const spare = config.history < SHORTEST_MEMORY_MS ? 0 : KEPT_AT_ANY_AGE;
+  for (const folder of [layout.tombstones, layout.outbox]) await removeOlderThan(folder, config.history, "", spare);
+  await removeOlderThan(layout.journal, Math.max(config.history, SHORTEST_MEMORY_MS), "", KEPT_AT_ANY_AGE);
   return true;
 }

@@ -90,12 +90,16 @@ export async function freeBytes(path: string): Promise<number> {
   return bavail * bsize;
 }
 
-/** Removes the files of a folder that match and were last written more than `ageMs` ago. */
-export async function removeOlderThan(folder: string, ageMs: number, suffix = "") {
-  for (const name of await namesIn(folder)) {
-    if (!name.endsWith(suffix)) continue;
+/** Removes the files of a folder that match and were last written more than `ageMs` ago, except the `spare` newest. */
+export async function removeOlderThan(folder: string, ageMs: number, suffix = "", spare = 0) {
+  const names = (await namesIn(folder)).filter((name) => name.endsWith(suffix));
+  const files: { path: string; writtenMs: number }[] = [];
+  for (const name of names.length > spare ? names : []) {
     const path = join(folder, name);
     const info = await ifPresent(stat(path));
-    if (info?.isFile() && (ageMs === 0 || Date.now() - info.mtimeMs > ageMs)) await rm(path, { force: true });
+    if (info?.isFile()) files.push({ path, writtenMs: info.mtimeMs });
+  }
+  for (const { path, writtenMs } of files.sort((a, b) => b.writtenMs - a.writtenMs).slice(spare)) {
+    if (ageMs === 0 || Date.now() - writtenMs > ageMs) await rm(path, { force: true });
   }
 }
