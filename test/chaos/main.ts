@@ -12,6 +12,7 @@ import { emptyHistory, Witness } from "./witness.ts";
 import { operate, runCommand, writeToEtcd } from "./workload.ts";
 
 const RECOVERY_MS = 120_000;
+const MEND_BUS_AFTER_MS = 25_000;
 
 function readArguments() {
   try {
@@ -35,8 +36,18 @@ function restartTheDead({ parts }, history) {
   }
 }
 
+/** Three new NATS servers sometimes settle on a cluster of two. The runbook says to restart them, and so does this. */
+async function mendTheBus({ parts }, history) {
+  const readiness = await (await fetch(`${parts.health.url}/readyz`, { signal: AbortSignal.timeout(3000) })).text();
+  if (!readiness.includes("TooFewBusServers")) return;
+  history.crashes.push({ name: "too few NATS servers" });
+  await Promise.all([1, 2, 3].map((n) => parts[`nats ${n}`].kill()));
+}
+
 async function recovered(stage, history) {
+  let mendAt = Date.now() + MEND_BUS_AFTER_MS;
   const isWell = async () => {
+    if (Date.now() > mendAt) await mendTheBus(stage, history).finally(() => (mendAt = Date.now() + MEND_BUS_AFTER_MS));
     restartTheDead(stage, history);
     const [{ members, writable }, { warnings = [] }] = await Promise.all([
       stage.ask("/api/v1/status"),
