@@ -1,4 +1,5 @@
 // Made-up snapshots, for situations that would take days to arise.
+import { plainCopy } from "@etcdward/contracts";
 import pMap from "p-map";
 
 export const HOUR = 3_600_000;
@@ -38,6 +39,13 @@ export function manifestOf({
       ...etcd,
     },
   };
+}
+
+/** The same snapshot as a survey of the bucket would find it. */
+export function copyAt(facts) {
+  const manifest = manifestOf(facts);
+  const { name, size, createdAt: storedAt } = manifest;
+  return plainCopy({ name, holder: null, location: `s3://backups/${name}`, size, storedAt, manifest });
 }
 
 /** Stores each snapshot as an agent would, and returns the names in the order given. */

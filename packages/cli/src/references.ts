@@ -8,19 +8,20 @@ import {
   Manifest,
   OperatorError,
   parseDocument,
-  secondsInName,
   SnapshotName,
   toFailure,
   usageError,
 } from "@etcdward/contracts";
 import type { Member } from "@etcdward/member";
-import { buildCatalog, flawOf, isDescribed } from "@etcdward/policy";
+import { buildCatalog, findAlternatives, flawOf, isDescribed } from "@etcdward/policy";
 import { isDamage, type Source } from "@etcdward/recovery";
 import { ifPresent } from "@etcdward/runtime";
 import { Bucket, Folder, surveyTree } from "@etcdward/store";
 import { checked, type Invocation } from "./invocation.ts";
 import { latestOf } from "./latest.ts";
 import { parseS3Url, readOwnStorage } from "./reading-storage.ts";
+
+const WHEN = { SameMoment: "of the same moment", Earlier: "earlier", Later: "later", Newest: "the newest" };
 
 const parentOf = (path: string) => path.replace(/\/?[^/]*$/, "");
 const notFound = (what: string, remedy = "See `etcdward list`, or `etcdward list s3://BUCKET`.") =>
@@ -89,26 +90,9 @@ export class References implements Disposable {
     const { copies, nowMs } = await (
       "folder" in source ? this.#copiesBelow(parentOf(source.location)) : this.#ownCopies()
     ).catch(() => ({ copies: [], nowMs: 0 }));
-    const timeOf = ({ manifest, storedAt }: Copy) => Date.parse(manifest?.createdAt ?? storedAt);
-    const isKin = (copy: Copy) =>
-      copy.location !== source.location && (!source.manifest || copy.manifest?.cluster === source.manifest.cluster);
-    const usable = copies
-      .filter((copy) => isKin(copy) && !(isDescribed(copy) && flawOf(copy, nowMs)))
-      .sort((a, b) => timeOf(b) - timeOf(a));
-    // Another copy of its moment may share its fault, so an earlier one is always named too.
-    const ownMs = source.manifest
-      ? Date.parse(source.manifest.createdAt)
-      : (secondsInName(source.name) ?? Infinity) * 1000;
-    const isSameMoment = ({ manifest, name }: Copy) =>
-      name === source.name || (manifest !== null && manifest.restorePoint === source.manifest?.restorePoint);
-    const others = usable.filter((copy) => !isSameMoment(copy));
-    const candidates = [
-      ["of the same moment", usable.find(isSameMoment)],
-      ["earlier", others.find((copy) => timeOf(copy) < ownMs)],
-      ["later", others.findLast((copy) => timeOf(copy) >= ownMs)],
-      ["the newest", others.filter((copy) => timeOf(copy) >= ownMs).slice(0, -1)[0]],
-    ] as const;
-    const named = candidates.flatMap(([when, copy]) => (copy ? `${copy.location} (${when})` : []));
+    const named = findAlternatives(source, copies, nowMs).map(
+      ({ copy, reason }) => `${copy.location} (${WHEN[reason]})`,
+    );
     return new OperatorError(message, {
       reason,
       remedy: named.length > 0 ? `Verify one that is not known to be damaged: ${named.join(", ")}.` : remedy,

@@ -1,5 +1,5 @@
 // Settings in the shape that the policies take them.
-import { parseSchedule, type RetentionRules, type Schedule } from "@etcdward/policy";
+import { parseSchedule, type RetentionCounts, type RetentionRules, type Schedule } from "@etcdward/policy";
 import type { Config } from "./complete.ts";
 
 /** A disk is often etcd's own, so it keeps a plain count and no tiers. */
@@ -27,10 +27,9 @@ export function scheduleOf(config: Config, section: "snapshot" | "maintenance" |
   return schedule === "off" ? undefined : parseSchedule(schedule, config.snapshot.timezone);
 }
 
-/** Each counting rule's number, with null for `all`. */
 export function retentionCounts({
   retention: { keep, hourly, daily, weekly, monthly, local },
-}: Config): Record<string, number | null> {
+}: Config): RetentionCounts {
   return Object.fromEntries(
     Object.entries({ keep, hourly, daily, weekly, monthly, local }).map(([rule, count]) => [
       rule,

@@ -1,13 +1,11 @@
 import { type CopyResult, iso, type LineageEnd, Manifest, parseDocument, Tombstone } from "@etcdward/contracts";
-import type { RetentionPlan } from "@etcdward/policy";
+import { planSidecarExpiry, type RetentionPlan, type StaleSidecars } from "@etcdward/policy";
 import pMap from "p-map";
 import type { Folder } from "./folder.ts";
 import { removeSnapshot } from "./removal.ts";
-import type { Survey } from "./survey.ts";
+import type { Sidecars, Survey } from "./survey.ts";
 
 const DELETIONS_AT_ONCE = 4;
-/** A manifest is stored before its snapshot, whose upload may take long. */
-const LONGEST_UPLOAD_MS = 7 * 86_400_000;
 
 interface Pruning {
   cluster: string;
@@ -72,18 +70,8 @@ export async function expireSidecars(
   historyMs: number,
   signal: AbortSignal,
 ) {
-  const isOlder = (sidecar: { storedAtMs: number } | undefined, ageMs: number) =>
-    sidecar !== undefined && survey.nowMs - sidecar.storedAtMs > ageMs;
-  const stale = [...survey.sidecars].flatMap(([name, listed]) => {
-    const { tombstone, ...others } = listed;
-    const expired = isOlder(tombstone, historyMs);
-    const orphaned =
-      !survey.copies.has(name) &&
-      Object.keys(others).length > 0 &&
-      (tombstone !== undefined || isOlder(listed.manifest, Math.max(historyMs, LONGEST_UPLOAD_MS)));
-    return expired || orphaned ? { name, listed, expired, orphaned } : [];
-  });
-  const expire = async ({ name, listed, expired, orphaned }: (typeof stale)[number]) => {
+  const { stale, oldProofs } = planSidecarExpiry(survey, cluster, historyMs);
+  const expire = async ({ name, listed, expired, orphaned }: StaleSidecars<Sidecars>) => {
     const kind = listed.tombstone ? "tombstone" : "manifest";
     const owner = await folder.readSidecar(name, kind, signal);
     // Another ETag means that it was written again since the listing, and is not old at all.
@@ -95,15 +83,7 @@ export async function expireSidecars(
     if (expired) await folder.deleteSidecar(name, "tombstone", signal);
   };
   await pMap(stale, expire, { concurrency: DELETIONS_AT_ONCE, signal });
-  // A finding of damage stays for as long as its snapshot does.
-  for (const { name, manifest, proof } of survey.copies.values()) {
-    if (
-      manifest?.cluster === cluster &&
-      proof?.result === "passed" &&
-      isOlder(survey.sidecars.get(name)?.proof, historyMs)
-    )
-      await folder.deleteSidecar(name, "proof", signal);
-  }
+  for (const name of oldProofs) await folder.deleteSidecar(name, "proof", signal);
 }
 
 function isOwnedBy(cluster: string, kind: "tombstone" | "manifest", text: string): boolean {

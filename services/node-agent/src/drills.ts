@@ -3,7 +3,7 @@ import { type Bus, holdLease } from "@etcdward/bus";
 import { scheduleOf } from "@etcdward/config";
 import { type Copy, iso, parseDocument, Proof, toFailure } from "@etcdward/contracts";
 import type { Member } from "@etcdward/member";
-import { flawOf, isDescribed } from "@etcdward/policy";
+import { chooseDrillCopy } from "@etcdward/policy";
 import { makeFolder, repeat, sleep } from "@etcdward/runtime";
 import { surveyFolder } from "@etcdward/store";
 
@@ -30,9 +30,10 @@ export class Drills {
     return repeat(stop, { what: "the drill schedule", log, everyMs: LONGEST_SLEEP_MS }, async () => {
       slotMs = Math.min(slotMs, schedule.next(Date.now()));
       const bus = this.#bus?.();
+      const untilSlotMs = slotMs - Date.now();
+      if (untilSlotMs > 0) return Math.min(LONGEST_SLEEP_MS, untilSlotMs);
       // Without its bus, the slot waits.
-      if (slotMs > Date.now() || (this.#bus && !bus))
-        return slotMs > Date.now() ? Math.min(LONGEST_SLEEP_MS, slotMs - Date.now()) : LONGEST_SLEEP_MS;
+      if (this.#bus && !bus) return LONGEST_SLEEP_MS;
       const drill = (signal: AbortSignal) => this.#drill(iso(slotMs), signal);
       try {
         await (bus ? holdLease(bus, holder, stop, drill, "drill") : drill(stop));
@@ -43,16 +44,13 @@ export class Drills {
     });
   }
 
-  /** The newest of this cluster's copies in the bucket, or without one on this disk, that is not known to be flawed. */
+  /** Chooses from the bucket, or without one from this disk. */
   async #choose(signal: AbortSignal) {
     const { config, folder, shelf } = this.#member;
     const survey = folder && (await surveyFolder(folder, (name) => this.#known.get(name), signal));
     if (survey) this.#known = survey.copies;
     const copies = survey ? [...survey.copies.values()] : await shelf.copies();
-    const usable = copies
-      .filter(isDescribed)
-      .filter((copy) => copy.manifest.cluster === config.cluster && !flawOf(copy, survey?.nowMs ?? Date.now()));
-    return usable.sort((a, b) => Date.parse(a.manifest.createdAt) - Date.parse(b.manifest.createdAt)).at(-1);
+    return chooseDrillCopy(copies, config.cluster, survey?.nowMs ?? Date.now());
   }
 
   async #drill(slot: string, signal: AbortSignal) {

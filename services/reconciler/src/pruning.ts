@@ -1,7 +1,7 @@
 import { readRoster } from "@etcdward/bus";
 import { retentionCounts, retentionRules } from "@etcdward/config";
 import { CALLS, type Copy, type CopyResult, OperatorError, type PruneRequest, usageError } from "@etcdward/contracts";
-import { planRetention } from "@etcdward/policy";
+import { findStricterRule, planRetention } from "@etcdward/policy";
 import { type Folder, pruneBucket, type Survey } from "@etcdward/store";
 import { askEveryAgent } from "./agents.ts";
 import { recordDeletion } from "./changes.ts";
@@ -55,9 +55,7 @@ export async function pruneOnNodes(term: Term, request: PruneRequest, signal: Ab
 /** The services' policy is the one that applies. It must not delete what the caller's own settings would keep. */
 export function requireAgreement({ config }: Term, { expected = {} }: PruneRequest) {
   const ours = retentionCounts(config);
-  const asNumber = (count: number | null | undefined) => (count === null ? Infinity : (count ?? 0));
-  const binds = (rule: string) => rule === "local" || ours["keep"] !== null;
-  const rule = Object.keys(expected).find((each) => binds(each) && asNumber(expected[each]) > asNumber(ours[each]));
+  const rule = findStricterRule(ours, expected);
   if (!rule) return;
   throw usageError(
     `retention.${rule} is ${expected[rule] ?? "all"} here but ${ours[rule]} in the services, which would delete more`,
