@@ -420,9 +420,6 @@ importers:
       '@etcdward/store':
         specifier: workspace:*
         version: link:../store
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/policy:
     dependencies:
@@ -462,6 +459,9 @@ importers:
       '@etcdward/member':
         specifier: workspace:*
         version: link:../member
+      '@etcdward/policy':
+        specifier: workspace:*
+        version: link:../policy
       '@etcdward/runtime':
         specifier: workspace:*
         version: link:../runtime

@@ -12,7 +12,7 @@ const BOOTSTRAP_KEY = /^\/bootstrap\/[0-9a-f]{12}$/;
 const MAX_TOKENS = 10;
 
 /** Sums over the live keys, and what else a full pass over the file shows. */
-export class Census {
+class Census {
   lastRevision = 0;
   keys = 0;
   liveBytes = 0;

@@ -1,4 +1,4 @@
-import { hasReason, parseDocument } from "@etcdward/contracts";
+import { isUnreadable, parseDocument } from "@etcdward/contracts";
 import { DeliverPolicy } from "@nats-io/jetstream";
 import { type KV, Kvm } from "@nats-io/kv";
 import type * as z from "zod";
@@ -18,7 +18,7 @@ function parseOrSkip<T>(schema: z.ZodType<T>, text: string): T | undefined {
   try {
     return parseDocument(schema, text, "a value on the bus");
   } catch (error) {
-    if (hasReason(error, "Malformed", "UnknownVersion")) return undefined;
+    if (isUnreadable(error)) return undefined;
     throw error;
   }
 }

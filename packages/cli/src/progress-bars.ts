@@ -4,7 +4,7 @@ import type { Terminal } from "./terminal.ts";
 const BAR_CELLS = 24;
 const REDRAW_MS = 100;
 
-export function progressLine(label: string, { phase, doneBytes, totalBytes }: Progress): string {
+function progressLine(label: string, { phase, doneBytes, totalBytes }: Progress): string {
   if (totalBytes === 0) return `${label}  ${phase}`;
   const share = Math.min(1, doneBytes / totalBytes);
   const bar = "#".repeat(Math.round(share * BAR_CELLS)).padEnd(BAR_CELLS, "-");

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { OperatorError } from "./errors.ts";
+import { hasReason, OperatorError } from "./errors.ts";
 
 export const Timestamp = z.iso.datetime();
 export const Count = z.int().nonnegative();
@@ -38,3 +38,6 @@ export function parseDocument<T>(schema: z.ZodType<T>, text: string, what: strin
   const [issue] = parsed.error.issues;
   throw malformed(`${issue?.path.join(".") || "the document"}: ${issue?.message}`);
 }
+
+/** Whether `parseDocument` refused the text, as opposed to a failure to fetch it. */
+export const isUnreadable = (error: unknown): error is OperatorError => hasReason(error, "Malformed", "UnknownVersion");

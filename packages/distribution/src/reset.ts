@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { OperatorError, shellWord, type SnapshotReport } from "@etcdward/contracts";
+import { nodeInMemberName } from "@etcdward/policy";
 import type { Installation } from "./installation.ts";
 import { readTokenHash, tokenHashOf } from "./token.ts";
 
@@ -56,7 +57,7 @@ export function resetSteps(
     dataDir !== `/var/lib/rancher/${program}` && `--data-dir=${shellWord(dataDir)}`,
     token ? token.file && `--token-file=${shellWord(token.file)}` : "--token-file=TOKEN_FILE",
   ];
-  const others = members.map(({ name }) => name.replace(/-[0-9a-f]{8}$/, "")).filter((name) => name && name !== node);
+  const others = members.map(({ name }) => nodeInMemberName(name)).filter((name) => name && name !== node);
   const database = shellWord(join(dataDir, "server/db"));
   return [
     `On every server, stop ${program}:\nsystemctl stop ${unit}${program === "rke2" ? "\nrke2-killall.sh" : ""}`,

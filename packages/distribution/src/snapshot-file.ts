@@ -3,11 +3,10 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Config } from "@etcdward/config";
 import { type Copy, iso, secondsInName } from "@etcdward/contracts";
+import { toApiTime } from "@etcdward/kubernetes";
 import { flawOf, isDescribed } from "@etcdward/policy";
 
 export type Program = "k3s" | "rke2";
-
-export const toSeconds = (timestamp: string) => timestamp.replace(/\.\d+Z$/, "Z");
 
 /** k3s takes a plain file, or a zip by its suffix alone. */
 export const isRestorableName = (name: string) => !/\.(zst|gz|zlib|age)$/.test(name);
@@ -35,7 +34,7 @@ function locationOf(copy: Copy, config: Config): string {
   return onHost ? `file://${onHost.path}` : copy.location;
 }
 
-export function s3SpecOf({ bucket, folder, endpoint, region, addressing, skipTlsVerify }: Config["s3"]) {
+function s3SpecOf({ bucket, folder, endpoint, region, addressing, skipTlsVerify }: Config["s3"]) {
   const url = new URL(endpoint ?? "https://s3.amazonaws.com");
   return {
     endpoint: url.host,
@@ -75,7 +74,7 @@ export function describeSnapshotFile(copy: Copy, program: Program, config: Confi
     },
     status: {
       size: String(size),
-      creationTime: toSeconds(seconds === undefined ? copy.storedAt : iso(seconds * 1000)),
+      creationTime: toApiTime(seconds === undefined ? copy.storedAt : iso(seconds * 1000)),
       readyToUse: isRestorableName(name) && !isDamaged,
     },
   };

@@ -1,1 +1,2 @@
 export { ApiServer, requireApiServer } from "./api-server.ts";
+export { toApiTime } from "./time.ts";

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { CloudEvent, type Happening, hasReason, toFailure } from "@etcdward/contracts";
+import { CloudEvent, type Happening, isUnreadable, toFailure } from "@etcdward/contracts";
 import {
   Bell,
   type EventOrigin,
@@ -13,7 +13,7 @@ import {
 } from "@etcdward/runtime";
 
 /** Past this many, the oldest go. Storage stays the truth, so the inventory loses nothing by it. */
-export const MAX_WAITING_EVENTS = 10_000;
+const MAX_WAITING_EVENTS = 10_000;
 
 /** Events wait here, one file each, until the bus has them. They survive bus outages and crashes. */
 export class Outbox {
@@ -73,7 +73,7 @@ export class Outbox {
     for (const name of await this.waiting()) {
       const path = join(this.#folder ?? "", name);
       const event = await readDocument(path, CloudEvent).catch((error: unknown) => {
-        if (!hasReason(error, "Malformed", "UnknownVersion")) throw error;
+        if (!isUnreadable(error)) throw error;
         this.#log.warn({ reason: error.reason }, `dropping an event: ${error.message}`);
       });
       if (event) await publish(event);

@@ -6,8 +6,8 @@ import {
   Adoption,
   type Copy,
   Delivery,
-  hasReason,
   iso,
+  isUnreadable,
   LineageEnd,
   Manifest,
   Pin,
@@ -23,9 +23,7 @@ import type { Layout } from "./layout.ts";
 
 /** A document that cannot be read is treated like none: its snapshot is listed, and otherwise left alone. */
 const ifReadable = <T>(reading: Promise<T>) =>
-  reading.catch((error: unknown) =>
-    hasReason(error, "Malformed", "UnknownVersion") ? undefined : Promise.reject(error),
-  );
+  reading.catch((error: unknown) => (isUnreadable(error) ? undefined : Promise.reject(error)));
 
 /** The snapshots on this node's disk, and what is stored about each. The agent and the direct CLI share it. */
 export class Shelf {

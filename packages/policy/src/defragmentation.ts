@@ -1,5 +1,6 @@
 // What one member's own figures say about defragmenting it.
 import { type Alarm, type Failure, formatSize, type Impasse } from "@etcdward/contracts";
+import { isVersionAtLeast } from "./versions.ts";
 
 /** A database above this share of its quota would raise NOSPACE again within moments. */
 const ROOM_SHARE = 0.9;
@@ -74,7 +75,7 @@ export const diskNeed = (dbSizeInUse: number, reserveBytes: number) => ({
 const FIXED_IN: Record<string, string> = { "3.4": "3.4.38", "3.5": "3.5.23", "3.6": "3.6.5" };
 
 export function defragBugIn(version: string): string | undefined {
-  const isBefore = (other: string) => version.localeCompare(other, "en", { numeric: true }) < 0;
+  const isBefore = (other: string) => !isVersionAtLeast(version, other);
   const fixed = FIXED_IN[version.split(".", 2).join(".")];
   if (!fixed || !isBefore(fixed)) return undefined;
   const crash =

@@ -10,6 +10,7 @@ import {
   type StatusOutput,
 } from "@etcdward/contracts";
 import { alarmRemedy, HEALTH_WORDING } from "./health-wording.ts";
+import { nodeInMemberName } from "./member-names.ts";
 import { findMembership, type Membership } from "./membership.ts";
 
 export interface Report {
@@ -62,8 +63,7 @@ export function judgeAlone(
   return { ready: confirmed, live, reason: confirmed ? "Ready" : "NoQuorum" };
 }
 
-/** k3s and RKE2 add eight hex digits to the node's name. */
-const nodeNameOf = ({ name, id }: EtcdMember) => name.replace(/-[0-9a-f]{8}$/, "") || id;
+const nodeNameOf = ({ name, id }: EtcdMember) => nodeInMemberName(name) || id;
 
 function isForeign({ node, fresh }: Witness, membership: Membership | undefined): boolean {
   if (!membership || fresh?.contact !== "answered" || !fresh.identity || membership.nodes.has(node)) return false;

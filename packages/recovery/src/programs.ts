@@ -1,6 +1,7 @@
 import { addAbortListener, once } from "node:events";
 import type { Config } from "@etcdward/config";
 import { OperatorError } from "@etcdward/contracts";
+import { isVersionAtLeast } from "@etcdward/policy";
 import { findProgram, spawnTethered } from "@etcdward/runtime";
 
 const KEPT_OUTPUT = 4000;
@@ -55,7 +56,7 @@ export async function findTool({ tools }: Config, name: "etcd" | "etcdutl", sign
 }
 
 export function requireVersion({ path, version }: Tool, oldest: string, why: string, otherwise = "") {
-  if (version.localeCompare(oldest, "en", { numeric: true }) >= 0) return;
+  if (isVersionAtLeast(version, oldest)) return;
   throw new OperatorError(`${path} is version ${version}, and ${why} needs ${oldest} or later`, {
     reason: "ToolTooOld",
     remedy: `Install a newer one${otherwise}.`,

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "@etcdward/config";
-import type { MemberVerdict } from "@etcdward/contracts";
+import { iso, type MemberVerdict } from "@etcdward/contracts";
+import { toApiTime } from "@etcdward/kubernetes";
 import { conditionOf, type NodeCondition } from "@etcdward/policy";
 import { type Log, repeat, together } from "@etcdward/runtime";
 import type { Judge } from "./judge.ts";
@@ -14,7 +15,6 @@ const REREAD_MS = 10_000;
 const SELECT_EVERY_MS = 5000;
 
 const conditionOn = (node: Node) => node.status?.conditions?.find(({ type }) => type === TYPE);
-const toSeconds = (epochMs: number) => new Date(epochMs).toISOString().replace(/\.\d+Z$/, "Z");
 
 /** Learns which Nodes to expect, and keeps their condition true to the verdict. Its faults hold up nothing else. */
 export class NodeConditions {
@@ -81,10 +81,11 @@ export class NodeConditions {
       nowMs - Date.parse(present?.lastHeartbeatTime ?? "") < HEARTBEAT_MS;
     if (wanted && !isCurrent) {
       // A MachineHealthCheck counts its timeout from this time, so only a change of status may move it.
-      const lastTransitionTime = (present?.status === wanted.status && present.lastTransitionTime) || toSeconds(nowMs);
+      const lastTransitionTime =
+        (present?.status === wanted.status && present.lastTransitionTime) || toApiTime(iso(nowMs));
       await this.#api.setCondition(
         name,
-        { type: TYPE, ...wanted, lastTransitionTime, lastHeartbeatTime: toSeconds(nowMs) },
+        { type: TYPE, ...wanted, lastTransitionTime, lastHeartbeatTime: toApiTime(iso(nowMs)) },
         signal,
       );
     }

@@ -1,5 +1,5 @@
 import { scheduleOf } from "@etcdward/config";
-import { type BackupPlan, hasReason, iso, ScheduleState } from "@etcdward/contracts";
+import { type BackupPlan, iso, isUnreadable, ScheduleState } from "@etcdward/contracts";
 import { type Member, takeOnce } from "@etcdward/member";
 import { afterSlot, dueSlot, isOverdue, type Schedule, startingState } from "@etcdward/policy";
 import { readDocument, repeat, sleep, traced, writeDocument } from "@etcdward/runtime";
@@ -47,7 +47,7 @@ export class Scheduler {
     const { layout, log } = this.#member;
     if (!this.#schedule) return;
     const stored = await readDocument(layout.schedule, ScheduleState).catch((error: unknown) => {
-      if (!hasReason(error, "Malformed", "UnknownVersion")) throw error;
+      if (!isUnreadable(error)) throw error;
       log.warn({ reason: error.reason }, `starting the schedule afresh: ${error.message}`);
     });
     if (stored) this.#state = stored;

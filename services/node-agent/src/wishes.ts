@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import {
   type DefragResult,
-  hasReason,
+  isUnreadable,
   MaintenanceState,
   OperatorError,
   type Trigger,
@@ -28,7 +28,7 @@ export class Wishes {
   async load() {
     const { layout, log } = this.#member;
     const stored = await readDocument(layout.maintenance, MaintenanceState).catch((error: unknown) => {
-      if (!hasReason(error, "Malformed", "UnknownVersion")) throw error;
+      if (!isUnreadable(error)) throw error;
       log.warn({ reason: error.reason }, `starting maintenance afresh: ${error.message}`);
     });
     if (stored) this.state = { ...stored, wishes: stored.wishes.filter(({ trigger }) => trigger === "Requested") };

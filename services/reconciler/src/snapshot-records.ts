@@ -1,5 +1,5 @@
 import { readEvents } from "@etcdward/bus";
-import { hasReason } from "@etcdward/contracts";
+import { isUnreadable } from "@etcdward/contracts";
 import { Failures, type RecordMirror } from "@etcdward/distribution";
 import { repeat, together } from "@etcdward/runtime";
 import type { Term } from "./term.ts";
@@ -20,7 +20,7 @@ export function mirrorRecords({ bus, log, inventory, coverage }: Term, mirror: R
         failures.note(event.read());
       } catch (error) {
         // The consumer reports these when it sets them aside.
-        if (!hasReason(error, "Malformed", "UnknownVersion")) throw error;
+        if (!isUnreadable(error)) throw error;
       }
     }
   }

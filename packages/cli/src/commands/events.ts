@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type CloudEvent, configError, hasReason, shortType, toFailure } from "@etcdward/contracts";
+import { type CloudEvent, configError, isUnreadable, shortType, toFailure } from "@etcdward/contracts";
 import { sleep } from "@etcdward/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { durationFlag, type Invocation } from "../invocation.ts";
@@ -45,7 +45,7 @@ export async function run(invocation: Invocation<{ since?: string; follow?: bool
             try {
               await print(terminal, stored.read());
             } catch (error) {
-              if (!hasReason(error, "Malformed", "UnknownVersion")) throw error;
+              if (!isUnreadable(error)) throw error;
               terminal.note(`warning: skipping a message: ${error.message}`);
             }
           }

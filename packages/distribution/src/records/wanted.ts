@@ -2,7 +2,8 @@
 import { hash } from "node:crypto";
 import type { Config } from "@etcdward/config";
 import { type Copy, iso, plainCopy } from "@etcdward/contracts";
-import { describeSnapshotFile, hostPathOf, type SnapshotFile, toSeconds } from "../snapshot-file.ts";
+import { toApiTime } from "@etcdward/kubernetes";
+import { describeSnapshotFile, hostPathOf, type SnapshotFile } from "../snapshot-file.ts";
 import type { FailedCopy } from "./failures.ts";
 import { isDnsSubdomain, recordName } from "./name.ts";
 
@@ -80,7 +81,7 @@ export function recordsOfFailures(failures: readonly FailedCopy[], setting: Sett
     if (location === undefined || (holder !== null && !canLabel(holder))) return [];
     const copy = plainCopy({ name, holder, location, size: 0, storedAt: iso(atMs), manifest: null });
     const file = describeSnapshotFile(copy, programOf(setting.config), setting.config);
-    const status = { ...file.status, readyToUse: false, error: { time: toSeconds(iso(atMs)), message } };
+    const status = { ...file.status, readyToUse: false, error: { time: toApiTime(iso(atMs)), message } };
     return toRecord({ ...file, spec: { ...file.spec, nodeName: node } }, status, setting);
   });
 }

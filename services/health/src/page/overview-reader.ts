@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { type Bus, busError, type BusLink, EventTail, type StoredEvent } from "@etcdward/bus";
 import { type Config, withoutCredentials } from "@etcdward/config";
-import { hasReason, type Overview } from "@etcdward/contracts";
+import { isUnreadable, type Overview } from "@etcdward/contracts";
 import { type Backups, describeEvent, describeOverview, type Holdings, surveyBackups } from "@etcdward/policy";
 import { FaultLog, type Log } from "@etcdward/runtime";
 import type { Judge } from "../judge.ts";
@@ -25,7 +25,7 @@ function readEvent(stored: StoredEvent) {
       if (typeof value === "string" && /message|remedy|reason/.test(key)) event.data[key] = withoutCredentials(value);
     return event;
   } catch (error) {
-    if (hasReason(error, "Malformed", "UnknownVersion")) return undefined;
+    if (isUnreadable(error)) return undefined;
     throw error;
   }
 }
