@@ -1,14 +1,12 @@
 // What surrounds every command: settings, signals, tracing, and turning a failure into a message and an exit code.
-import { hostname, userInfo } from "node:os";
 import { type Config, type Layer, type Loaded, loadConfig } from "@etcdward/config";
-import { hasReason, OperatorError, parseDuration, toFailure, usageError } from "@etcdward/contracts";
+import { hasReason, toFailure, usageError } from "@etcdward/contracts";
 import { type Log, startTracing, traced } from "@etcdward/runtime";
 import type { Command } from "commander";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { type CommonOptions, optionOf, SETTING_FLAGS } from "./flags.ts";
+import { abortOnSignals } from "./interruption.ts";
 import { type Format, Terminal } from "./terminal.ts";
-
-const LONGEST_STOP_MS = 8000;
 
 export interface Invocation<Options = object> {
   name: string;
@@ -37,24 +35,6 @@ function flagLayer(options: CommonOptions): Layer {
     if (typeof value === "string") layer.set(key, { value, source: `--${flag}` });
   }
   return layer;
-}
-
-export function abortOnSignals(patient: boolean): AbortSignal {
-  const controller = new AbortController();
-  const onSignal = () => {
-    if (controller.signal.aborted) process.exit(EXIT.interrupted);
-    controller.abort(
-      new OperatorError("interrupted", {
-        reason: "Interrupted",
-        remedy: "Run the command again. Work that a service had accepted goes on.",
-      }),
-    );
-    if (!patient) setTimeout(() => process.exit(EXIT.interrupted), LONGEST_STOP_MS).unref();
-  };
-  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
-  // A dropped SSH session must not leave a decrypted snapshot behind.
-  if (!patient) process.on("SIGHUP", () => controller.signal.aborted || onSignal());
-  return controller.signal;
 }
 
 /** These need nothing of the distribution's, and a host that is half rebuilt must not stand in their way. */
@@ -120,37 +100,5 @@ export async function invoke(module: CommandModule<never>, command: Command): Pr
     log.debug({ err: error }, "the command failed");
     const code = await reportFailure(terminal, signal.aborted ? signal.reason : error);
     return signal.aborted ? EXIT.interrupted : code;
-  }
-}
-
-interface Checker<T> {
-  safeParse(value: unknown): { data?: T; error?: { issues: { message: string }[] } };
-}
-
-/** Checks a flag's or an argument's value against a schema of the contracts. */
-export function checked<T>(what: string, value: string, schema: Checker<T>): T {
-  const { data, error } = schema.safeParse(value);
-  if (data !== undefined) return data;
-  throw usageError(
-    `${what} ${JSON.stringify(value.slice(0, 100))} ${error?.issues[0]?.message}`,
-    "Correct it and run the command again.",
-  );
-}
-
-export function durationFlag(flag: string, value: string | undefined): number | undefined {
-  const ms = value === undefined ? undefined : parseDuration(value);
-  if (value === undefined || ms) return ms;
-  throw usageError(
-    `${flag} ${JSON.stringify(value.slice(0, 100))} is not a duration above zero`,
-    "Write it with a unit, as in 90s, 1h30m or 30d.",
-  );
-}
-
-/** Who is running the command, for tombstones and pins. A container's user may have no name. */
-export function actor(): string {
-  try {
-    return `${process.env["SUDO_USER"] ?? userInfo().username}@${hostname()}`.slice(0, 400);
-  } catch {
-    return `${process.getuid?.()}@${hostname()}`;
   }
 }

@@ -17,7 +17,8 @@ import { buildCatalog, findAlternatives, flawOf, isDescribed } from "@etcdward/p
 import { isDamage, type Source } from "@etcdward/recovery";
 import { ifPresent } from "@etcdward/runtime";
 import { Bucket, Folder, surveyTree } from "@etcdward/store";
-import { checked, type Invocation } from "./invocation.ts";
+import { checked } from "./flag-values.ts";
+import type { Invocation } from "./invocation.ts";
 import { latestOf } from "./latest.ts";
 import { parseS3Url, readOwnStorage } from "./reading-storage.ts";
 
@@ -26,6 +27,13 @@ const WHEN = { SameMoment: "of the same moment", Earlier: "earlier", Later: "lat
 const parentOf = (path: string) => path.replace(/\/?[^/]*$/, "");
 const notFound = (what: string, remedy = "See `etcdward list`, or `etcdward list s3://BUCKET`.") =>
   new OperatorError(what, { reason: "NotFound", remedy });
+
+async function requireFile(path: string) {
+  const found = await stat(path).catch((error: unknown) => {
+    if (codeOf(error) === "EACCES") throw notFound(`cannot read ${path}: permission denied`, "Run as a user who may.");
+  });
+  if (!found?.isFile()) throw notFound(`there is no file ${path}`, "Check the path.");
+}
 
 export const meansLatest = (ref: string) => ref === "latest" || /^s3:\/\/.*\/latest$/i.test(ref);
 
@@ -40,25 +48,8 @@ export class References implements Disposable {
   }
 
   async resolve(ref: string): Promise<Source> {
-    const { signal, loaded } = this.#invocation;
-    if (meansLatest(ref)) {
-      const { copies, nowMs, error } =
-        ref === "latest" ? await this.#ownCopies() : await this.#copiesBelow(parentOf(ref));
-      const snapshots = buildCatalog(copies, () => true, nowMs);
-      const latest = latestOf({ snapshots, ...(error !== undefined && { error: toFailure(error) }) }, loaded);
-      const places = latest.copies;
-      const passedOver = snapshots
-        .slice(snapshots.indexOf(latest) + 1)
-        .findLast(({ cluster, sound }) => !sound && (cluster ?? latest.cluster) === latest.cluster);
-      if (passedOver)
-        this.#invocation.terminal.note(
-          `warning: latest is ${latest.name}; the newer ${passedOver.name} is not known to be sound`,
-        );
-      const sound = places.flatMap(({ location }) =>
-        copies.filter((copy) => copy.location === location && isDescribed(copy) && !flawOf(copy, nowMs)),
-      );
-      return this.#sourceAt(sound[0]?.location ?? places[0]?.location ?? "");
-    }
+    const { signal } = this.#invocation;
+    if (meansLatest(ref)) return this.#latest(ref);
     if (/^(s3|file):/i.test(ref)) return this.#sourceAt(ref);
     if (/^[a-z][a-z\d+.-]*:\/\//i.test(ref))
       throw usageError("only s3:// and file:// URLs name a snapshot", "Download it first, and give its path.");
@@ -81,6 +72,26 @@ export class References implements Disposable {
       throw usageError(`several folders have a ${name}: ${[match, ...others].join(", ")}`, "Give the whole URL.");
     if (match) return this.#sourceAt(match);
     throw error ?? notFound(`there is no snapshot or file named ${name}`);
+  }
+
+  async #latest(ref: string): Promise<Source> {
+    const { loaded } = this.#invocation;
+    const { copies, nowMs, error } =
+      ref === "latest" ? await this.#ownCopies() : await this.#copiesBelow(parentOf(ref));
+    const snapshots = buildCatalog(copies, () => true, nowMs);
+    const latest = latestOf({ snapshots, ...(error !== undefined && { error: toFailure(error) }) }, loaded);
+    const places = latest.copies;
+    const passedOver = snapshots
+      .slice(snapshots.indexOf(latest) + 1)
+      .findLast(({ cluster, sound }) => !sound && (cluster ?? latest.cluster) === latest.cluster);
+    if (passedOver)
+      this.#invocation.terminal.note(
+        `warning: latest is ${latest.name}; the newer ${passedOver.name} is not known to be sound`,
+      );
+    const sound = places.flatMap(({ location }) =>
+      copies.filter((copy) => copy.location === location && isDescribed(copy) && !flawOf(copy, nowMs)),
+    );
+    return this.#sourceAt(sound[0]?.location ?? places[0]?.location ?? "");
   }
 
   /** For damage, adds to the remedy what to try instead. That is only named, and never used unasked. */
@@ -132,16 +143,7 @@ export class References implements Disposable {
       const path = await Promise.try(() => fileURLToPath(location)).catch(() =>
         Promise.reject(usageError(`${location} is not a file URL`, "Write it as file:///absolute/path.")),
       );
-      if (
-        !(
-          await stat(path).catch((error: unknown) =>
-            codeOf(error) === "EACCES"
-              ? Promise.reject(notFound(`cannot read ${path}: permission denied`, "Run as a user who may."))
-              : undefined,
-          )
-        )?.isFile()
-      )
-        throw notFound(`there is no file ${path}`, "Check the path.");
+      await requireFile(path);
       const { shelf, layout } = this.#member;
       const name = basename(path);
       const manifest =

@@ -24,6 +24,19 @@ function seriesInName(name: string, node: string | undefined): string | null {
   return node && stem.endsWith(`-${node}`) ? stem.slice(0, -node.length - 1) : null;
 }
 
+/** Of one snapshot's copies. Without a manifest it is unknown, unless a drill found every copy damaged. */
+function soundnessOf(copies: readonly Copy[], nowMs: number): boolean | null {
+  const flaws = copies.filter(isDescribed).map((copy) => flawOf(copy, nowMs));
+  if (flaws.length === 0) return copies.every(({ proof }) => proof?.result === "damaged") ? false : null;
+  // A node's own disk shares its wrong clock, so the bucket's word on the date decides.
+  return flaws.includes(undefined) && !flaws.includes("FutureDated");
+}
+
+function lastProvenAt(copies: readonly Copy[]): string | null {
+  const times = copies.flatMap(({ proof }) => (proof?.result === "passed" ? proof.at : []));
+  return times.sort().at(-1) ?? null;
+}
+
 const compareText = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Joins copies into the snapshots that `list` shows, oldest first. */
@@ -45,7 +58,6 @@ export function buildCatalog(
     const claim = manifest ?? all.find(({ adoption }) => adoption)?.adoption;
     const provenance = manifest?.provenance ?? all.find((copy) => copy.provenance)?.provenance;
     const seconds = secondsInName(first.name);
-    const flaws = all.filter(isDescribed).map((copy) => flawOf(copy, nowMs));
     return [
       {
         name: first.name,
@@ -61,18 +73,9 @@ export function buildCatalog(
         origin: manifest ? "etcdward" : provenance ? "k3s" : "unknown",
         ...(provenance?.tokenHash && { tokenHash: provenance.tokenHash }),
         encrypted: manifest?.encrypted ?? (first.name.endsWith(".age") || null),
-        // A node's own disk shares its wrong clock, so the bucket's word on the date decides.
-        sound: manifest
-          ? flaws.includes(undefined) && !flaws.includes("FutureDated")
-          : all.every(({ proof }) => proof?.result === "damaged")
-            ? false
-            : null,
+        sound: soundnessOf(all, nowMs),
         pinned: all.some(({ pinned }) => pinned),
-        provenAt:
-          all
-            .flatMap(({ proof }) => (proof?.result === "passed" ? proof.at : []))
-            .sort()
-            .at(-1) ?? null,
+        provenAt: lastProvenAt(all),
         copies: all.map((copy) => ({
           location: copy.location,
           state: isReachable(copy) ? "available" : "unreachable",

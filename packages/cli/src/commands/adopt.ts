@@ -2,9 +2,11 @@ import { type AdoptRequest, CALLS, type ChangeOutput, OperatorError, SeriesName 
 import { stampOf } from "@etcdward/distribution";
 import { adoptOnDisk } from "@etcdward/member";
 import { adoptInBucket, surveyFolder } from "@etcdward/store";
+import { actor } from "../actor.ts";
 import { explainCopies, isDone, outcomeCell } from "../copy-report.ts";
 import { EXIT } from "../exit-codes.ts";
-import { actor, checked, type Invocation } from "../invocation.ts";
+import { checked } from "../flag-values.ts";
+import type { Invocation } from "../invocation.ts";
 import { askServices, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 

@@ -9,9 +9,11 @@ import {
 } from "@etcdward/contracts";
 import { changeLocalCopies } from "@etcdward/member";
 import { changeSnapshots } from "@etcdward/store";
+import { actor } from "../actor.ts";
 import { explainCopies, isDone, outcomeCell } from "../copy-report.ts";
 import { EXIT } from "../exit-codes.ts";
-import { actor, checked, type Invocation } from "../invocation.ts";
+import { checked } from "../flag-values.ts";
+import type { Invocation } from "../invocation.ts";
 import { askServices, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 

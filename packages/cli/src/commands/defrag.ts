@@ -8,7 +8,8 @@ import {
 } from "@etcdward/contracts";
 import { defragment } from "@etcdward/member";
 import { EXIT } from "../exit-codes.ts";
-import { checked, type Invocation } from "../invocation.ts";
+import { checked } from "../flag-values.ts";
+import type { Invocation } from "../invocation.ts";
 import { progressBars } from "../progress-bars.ts";
 import { defragOverBus, releaseTurn, type Rolling } from "../rolling-defrag.ts";
 import { askServices, busRoute, openLocalMember, requireOnlyThisNode } from "../route.ts";

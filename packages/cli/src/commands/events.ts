@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { type CloudEvent, configError, isUnreadable, shortType, toFailure } from "@etcdward/contracts";
 import { sleep } from "@etcdward/runtime";
 import { EXIT } from "../exit-codes.ts";
-import { durationFlag, type Invocation } from "../invocation.ts";
+import { durationFlag } from "../flag-values.ts";
+import type { Invocation } from "../invocation.ts";
 import { busRoute, overBus } from "../route.ts";
 import { printable, type Terminal } from "../terminal.ts";
 

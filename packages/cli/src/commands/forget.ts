@@ -1,6 +1,7 @@
 import { CALLS, configError, NodeName, OperatorError } from "@etcdward/contracts";
 import { EXIT } from "../exit-codes.ts";
-import { checked, type Invocation } from "../invocation.ts";
+import { checked } from "../flag-values.ts";
+import type { Invocation } from "../invocation.ts";
 import { busRoute, overBus } from "../route.ts";
 
 export async function run(invocation: Invocation<{ dryRun?: boolean }>) {

@@ -10,9 +10,11 @@ import {
 import { pruneDisk } from "@etcdward/member";
 import { planRetention } from "@etcdward/policy";
 import { expireSidecars, pruneBucket, surveyFolder } from "@etcdward/store";
+import { actor } from "../actor.ts";
 import { explainCopies, isDone, outcomeCell } from "../copy-report.ts";
 import { EXIT } from "../exit-codes.ts";
-import { actor, checked, type Invocation } from "../invocation.ts";
+import { checked } from "../flag-values.ts";
+import type { Invocation } from "../invocation.ts";
 import { askServices, busRoute, openLocalMember } from "../route.ts";
 import { table } from "../terminal.ts";
 

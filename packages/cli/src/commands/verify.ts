@@ -1,8 +1,9 @@
 // `verify` and `inspect`: the same check, told briefly or in full.
 import { formatSize, type SnapshotReport, toFailure, type VerifyOutput } from "@etcdward/contracts";
 import { drillSnapshot, isDamage, type Source } from "@etcdward/recovery";
+import { actor } from "../actor.ts";
 import { EXIT } from "../exit-codes.ts";
-import { actor, type Invocation } from "../invocation.ts";
+import type { Invocation } from "../invocation.ts";
 import { passEventsOn } from "../route.ts";
 import { printable, table } from "../terminal.ts";
 import { type Bench, withSnapshot } from "../with-snapshot.ts";
