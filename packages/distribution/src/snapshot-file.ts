@@ -3,8 +3,7 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Config } from "@etcdward/config";
 import { type Copy, iso, secondsInName } from "@etcdward/contracts";
-import { toApiTime } from "@etcdward/kubernetes";
-import { flawOf, isDescribed } from "@etcdward/policy";
+import { flawOf, isDescribed, toApiTime } from "@etcdward/policy";
 
 export type Program = "k3s" | "rke2";
 

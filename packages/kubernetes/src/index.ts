@@ -1,2 +1,1 @@
 export { ApiServer, requireApiServer } from "./api-server.ts";
-export { toApiTime } from "./time.ts";

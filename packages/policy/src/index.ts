@@ -4,6 +4,7 @@ export * from "./catalog.ts";
 export * from "./defragmentation.ts";
 export * from "./drills.ts";
 export * from "./freshness.ts";
+export * from "./kubernetes-time.ts";
 export * from "./lineage.ts";
 export * from "./member-names.ts";
 export * from "./node-condition.ts";

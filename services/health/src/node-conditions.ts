@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "@etcdward/config";
 import { iso, type MemberVerdict } from "@etcdward/contracts";
-import { toApiTime } from "@etcdward/kubernetes";
-import { conditionOf, type NodeCondition } from "@etcdward/policy";
+import { conditionOf, type NodeCondition, toApiTime } from "@etcdward/policy";
 import { type Log, repeat, together } from "@etcdward/runtime";
 import type { Judge } from "./judge.ts";
 import { Nodes, type Node } from "./nodes.ts";

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import type { Config } from "@etcdward/config";
 import { type Copy, iso, plainCopy } from "@etcdward/contracts";
-import { toApiTime } from "@etcdward/kubernetes";
+import { toApiTime } from "@etcdward/policy";
 import { describeSnapshotFile, hostPathOf, type SnapshotFile } from "../snapshot-file.ts";
 import type { FailedCopy } from "./failures.ts";
 import { isDnsSubdomain, recordName } from "./name.ts";
