@@ -1,4 +1,5 @@
 // What a release wrote must open in every later one. The samples are frozen: add to them, never regenerate them.
+import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as contracts from "@etcdward/contracts";
@@ -33,7 +34,39 @@ const SCHEMAS = {
   VerdictRecord: /^bus\/verdict/,
   Turn: /^bus\/turn/,
   Release: /^bus\/released\./,
+  DeferralRecord: /^bus\/deferral/,
+  Adoption: /\.adoption\.json$/,
+  StandaloneBus: /^documents\/standalone-bus/,
+  SaveRequest: /^requests\/save/,
+  ChangeRequest: /^requests\/change/,
+  PruneRequest: /^requests\/prune/,
+  AdoptRequest: /^requests\/adopt/,
+  WishRequest: /^requests\/wish/,
 };
+
+test("no sample has changed, gone, or come without a checksum", () => {
+  const folder = join(SAMPLES, "..");
+  const sha256 = (file) =>
+    createHash("sha256")
+      .update(readFileSync(join(folder, file)))
+      .digest("hex");
+  const found = filesIn(folder).flatMap((file) => (file === "SHA256SUMS" ? [] : `${sha256(file)}  ${file}`));
+  const frozen = readFileSync(join(folder, "SHA256SUMS"), "utf8").trimEnd().split("\n");
+  expect(found.sort()).toEqual(frozen.sort());
+});
+
+test("every versioned format has a sample", () => {
+  const versioned = Object.keys(contracts).filter((name) => contracts[name]?.shape?.version?.def.type === "literal");
+  expect(Object.keys(SCHEMAS).sort()).toEqual([...versioned, "CloudEvent"].sort());
+});
+
+test("every event type has a sample", () => {
+  const folder = join(SAMPLES, "events");
+  const types = filesIn(folder).map((file) =>
+    contracts.shortType(JSON.parse(readFileSync(join(folder, file), "utf8"))),
+  );
+  expect(new Set(types)).toEqual(new Set(Object.keys(contracts.EVENT_DATA)));
+});
 
 test.each(Object.entries(SCHEMAS))("each frozen %s is read whole", (schema, pattern) => {
   const files = filesIn(SAMPLES).filter((file) => pattern.test(file));
