@@ -1,5 +1,5 @@
 // The contracts for other languages: a JSON Schema of each, and an AsyncAPI document of the events.
-import { z } from "zod";
+import * as z from "zod";
 import { CloudEvent, EVENT_DATA, EVENT_TYPE_PREFIX, type EventType } from "./events.ts";
 import { StatusOutput } from "./health.ts";
 import { DefragOutput } from "./maintenance.ts";

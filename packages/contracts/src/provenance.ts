@@ -1,5 +1,5 @@
 // What is known of a snapshot that k3s or RKE2 wrote, or that was written for them to read.
-import { z } from "zod";
+import * as z from "zod";
 import { ClusterName, NodeName, SeriesName, SnapshotName } from "./names.ts";
 import { Count, Timestamp, Version1 } from "./parsing.ts";
 

@@ -1,7 +1,7 @@
 // The objects in kube-system that k3s reads when it takes a snapshot.
 import type { Layer } from "@etcdward/config";
 import { ApiServer } from "@etcdward/kubernetes";
-import { z } from "zod";
+import * as z from "zod";
 import { Settings } from "./k3s-options.ts";
 import type { Program } from "./snapshot-file.ts";
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Config } from "@etcdward/config";
 import { configError } from "@etcdward/contracts";
-import { z } from "zod";
+import * as z from "zod";
 import { readYamlMap } from "./k3s-config-files.ts";
 import { splitArguments } from "./k3s-options.ts";
 

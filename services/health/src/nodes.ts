@@ -1,6 +1,6 @@
 // The three Kubernetes calls that the health service makes.
 import { ApiServer } from "@etcdward/kubernetes";
-import { z } from "zod";
+import * as z from "zod";
 
 const NODES = {
   what: "Nodes",

@@ -13,8 +13,8 @@ import { changeLocalCopies, type Member, saveSnapshot, sweepBucket } from "@etcd
 import { Scope } from "@etcdward/runtime";
 import { changeSnapshots } from "@etcdward/store";
 import pMap from "p-map";
-import { z } from "zod";
 import { actor } from "../actor.ts";
+import * as z from "zod";
 import { pruneDirectly } from "../commands/prune.ts";
 import { isDone } from "../copy-report.ts";
 import type { Invocation } from "../invocation.ts";
