@@ -1,4 +1,5 @@
 import { createSecureContext } from "node:tls";
+import { isDeepStrictEqual } from "node:util";
 import { configError, messageOf } from "@etcdward/contracts";
 import { readSmallFile } from "./sources.ts";
 
@@ -7,6 +8,9 @@ interface TlsFiles {
   certFile?: string | undefined;
   keyFile?: string | undefined;
 }
+
+/** By section. An agent reads the files for every probe, and loading a key costs more than the probe. */
+const lastUsable = new Map<string, object>();
 
 /** Reads a section's certificates as they are now. Call it for each new connection, so that rotation needs no restart. */
 export function readTlsFiles(section: string, files: TlsFiles): { ca?: string; cert?: string; key?: string } {
@@ -24,8 +28,10 @@ export function readTlsFiles(section: string, files: TlsFiles): { ca?: string; c
     cert: read("certFile", "CERTIFICATE"),
     key: read("keyFile", "PRIVATE KEY"),
   };
+  if (!tls.cert || isDeepStrictEqual(tls, lastUsable.get(section))) return tls;
   try {
-    if (tls.cert) createSecureContext(tls);
+    createSecureContext(tls);
+    lastUsable.set(section, { ...tls });
   } catch (error) {
     throw configError(
       `${section}.certFile ${files.certFile} and ${section}.keyFile ${files.keyFile} are not a usable pair: ${messageOf(error)}`,

@@ -1,6 +1,6 @@
 // etcd's HTTP side: its probes, and the one metric that Status lacks before 3.6.
-import { once } from "node:events";
-import http, { type IncomingMessage } from "node:http";
+import { addAbortListener } from "node:events";
+import http, { type ClientRequest } from "node:http";
 import https from "node:https";
 import { checkServerIdentity } from "node:tls";
 import { type Config, readTlsFiles } from "@etcdward/config";
@@ -9,6 +9,31 @@ import { Scope } from "@etcdward/runtime";
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
 /** An address that lacks a path, or serves only gRPC as under k3s, is asked again this rarely. */
 const ASK_AGAIN_MS = 60_000;
+
+interface Answer {
+  status: number;
+  body: string;
+}
+
+/** On plain events: a request's `signal` option and iterating its body each set up a watch on the stream's end. */
+async function answerTo(request: ClientRequest, signal: AbortSignal): Promise<Answer> {
+  const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+  request.on("error", reject).on("response", (response) => {
+    const answer = { status: response.statusCode ?? 0, body: "" };
+    response.setEncoding("latin1").on("error", reject);
+    response.on("end", () => resolve(answer));
+    response.on("data", (text: string) => {
+      if ((answer.body += text).length <= MAX_BODY_BYTES) return;
+      resolve(answer);
+      request.destroy();
+    });
+  });
+  using _ = addAbortListener(signal, () => {
+    reject(signal.reason);
+    request.destroy();
+  });
+  return await promise;
+}
 
 export class HttpSide implements Disposable {
   readonly #settings: Config["etcd"];
@@ -37,16 +62,12 @@ export class HttpSide implements Disposable {
     return value > 0 ? value : undefined;
   }
 
-  async #get(
-    path: string,
-    signal: AbortSignal,
-    timeoutMs: number,
-  ): Promise<{ status: number; body: string } | undefined> {
+  async #get(path: string, signal: AbortSignal, timeoutMs: number): Promise<Answer | undefined> {
     if (performance.now() - (this.#lackingSince.get(path) ?? -Infinity) < ASK_AGAIN_MS) return undefined;
     using scope = new Scope(signal, timeoutMs);
     const { serverName } = this.#settings;
     try {
-      const options = { agent: this.#agent, signal: scope.signal };
+      const options = { agent: this.#agent };
       const request = this.#base.startsWith("https:")
         ? https.get(new URL(path, this.#base), {
             ...options,
@@ -54,14 +75,8 @@ export class HttpSide implements Disposable {
             checkServerIdentity: (host, certificate) => checkServerIdentity(serverName ?? host, certificate),
           })
         : http.get(new URL(path, this.#base), options);
-      const [response] = (await once(
-        request.on("error", () => {}),
-        "response",
-      )) as [IncomingMessage];
-      let body = "";
-      for await (const text of response.setEncoding("latin1"))
-        if ((body += text as string).length > MAX_BODY_BYTES) break;
-      if (response.statusCode === 200 || response.statusCode === 503) return { status: response.statusCode, body };
+      const answer = await answerTo(request, scope.signal);
+      if (answer.status === 200 || answer.status === 503) return answer;
     } catch (error) {
       // A member that is down or busy says nothing about what it offers.
       if (scope.signal.aborted || (error as NodeJS.ErrnoException).code === "ECONNREFUSED") return undefined;

@@ -3,28 +3,58 @@ import { addAbortListener } from "node:events";
 /** Node fires a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** Resolves after `ms`, however long, or as soon as the signal aborts. It never rejects. */
-export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
-  for (let leftMs = ms; leftMs > 0 && !signal?.aborted; leftMs -= MAX_TIMER_MS) {
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const timer = setTimeout(resolve, Math.min(leftMs, MAX_TIMER_MS));
-    using _ = signal && addAbortListener(signal, () => resolve());
-    await promise;
-    clearTimeout(timer);
+/** A timer of any length. The result cancels it. */
+function after(ms: number, action: () => void): () => void {
+  if (ms <= 0) {
+    let cancelled = false;
+    queueMicrotask(() => cancelled || action());
+    return () => void (cancelled = true);
   }
+  let timer: NodeJS.Timeout;
+  const start = (leftMs: number) => {
+    timer = leftMs > MAX_TIMER_MS ? setTimeout(start, MAX_TIMER_MS, leftMs - MAX_TIMER_MS) : setTimeout(action, leftMs);
+  };
+  start(ms);
+  return () => clearTimeout(timer);
 }
+
+/** Settles `wake` after `ms` or when the signal aborts, and returns once anybody has. */
+async function sleepOn(wake: PromiseWithResolvers<void>, ms: number, signal?: AbortSignal) {
+  if (!(ms > 0) || signal?.aborted) return;
+  const cancelTimer = after(ms, wake.resolve);
+  using _ = signal && addAbortListener(signal, () => wake.resolve());
+  await wake.promise;
+  cancelTimer();
+}
+
+/** Resolves after `ms`, however long, or as soon as the signal aborts. It never rejects. */
+export const sleep = (ms: number, signal?: AbortSignal) => sleepOn(Promise.withResolvers(), ms, signal);
 
 /**
  * A signal that aborts with its parent, on `abort()`, after `timeoutMs` or when disposed.
  * Unlike AbortSignal.any, it leaves nothing attached to a parent that lives for months.
  */
 export class Scope extends AbortController implements Disposable {
+  readonly #parent: AbortSignal;
+  readonly #follow = () => this.abort(this.#parent.reason);
+  readonly #cancelTimer: (() => void) | undefined;
+
   constructor(parent: AbortSignal, timeoutMs?: number, timeoutError?: () => Error) {
     super();
-    if (parent.aborted) this.abort(parent.reason);
-    else parent.addEventListener("abort", () => this.abort(parent.reason), { signal: this.signal });
-    if (timeoutMs === undefined) return;
-    void sleep(timeoutMs, this.signal).then(() => this.signal.aborted || this.abort(timeoutError?.()));
+    this.#parent = parent;
+    if (parent.aborted) {
+      this.#follow();
+      return;
+    }
+    // Removed by hand: the listener's `signal` option costs weak references, which only a full collection frees.
+    parent.addEventListener("abort", this.#follow);
+    if (timeoutMs !== undefined) this.#cancelTimer = after(timeoutMs, () => this.abort(timeoutError?.()));
+  }
+
+  override abort(reason?: unknown) {
+    this.#parent.removeEventListener("abort", this.#follow);
+    this.#cancelTimer?.();
+    super.abort(reason);
   }
 
   [Symbol.dispose]() {
@@ -44,19 +74,15 @@ export async function abortable<T>(work: Promise<T>, signal: AbortSignal): Promi
 /** Lets a loop sleep until its next round or until there is work. A ring before the wait is not lost. */
 export class Bell {
   #rung = false;
-  #waiting: AbortController | undefined;
+  #waiting: PromiseWithResolvers<void> | undefined;
 
   ring() {
     this.#rung = true;
-    this.#waiting?.abort();
+    this.#waiting?.resolve();
   }
 
   async wait(ms: number, signal: AbortSignal) {
-    if (!this.#rung) {
-      using waiting = new Scope(signal);
-      this.#waiting = waiting;
-      await sleep(ms, waiting.signal);
-    }
+    if (!this.#rung) await sleepOn((this.#waiting = Promise.withResolvers()), ms, signal);
     this.#rung = false;
   }
 }
