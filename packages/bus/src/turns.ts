@@ -28,6 +28,12 @@ export class Turns {
     return { turn: value && { ...value, revision, ageMs: Math.max(0, nowMs - writtenAtMs) }, revision, released };
   }
 
+  /** The node that has the turn now, if any. Unlike `read`, it is one small request. */
+  async holder() {
+    const turn = (await this.#state.get(TURN_KEY, Turn))?.value;
+    return turn?.state === "granted" || turn?.state === "claimed" ? turn.node : undefined;
+  }
+
   /** Undefined when somebody else changed the turn first. */
   write = ({ state, node, memberId }: Omit<Turn, "version">, overRevision: number) =>
     this.#state.compareAndSet(TURN_KEY, { version: 1, state, node, memberId } satisfies Turn, overRevision);

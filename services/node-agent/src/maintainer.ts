@@ -51,6 +51,7 @@ export class Maintainer {
   #changedAt = 0;
   #startupDue = true;
   #nextSlotMs: number;
+  #judgedAtMs = Date.now();
   #lastEnding: "finished" | "returned" = "finished";
 
   constructor(around: Surroundings) {
@@ -154,9 +155,12 @@ export class Maintainer {
     if (this.#startupDue)
       wishes.hold("Startup", always || (maintenance.onStartup === "whenNeeded" && worthIt), { force: always });
     this.#startupDue = false;
-    if (Date.now() >= this.#nextSlotMs) wishes.hold("Schedule", worthIt);
-    // Every round, so that a clock which is set back does not silence the schedule.
-    this.#nextSlotMs = this.#slotAfterNow();
+    const nowMs = Date.now();
+    const isDue = nowMs >= this.#nextSlotMs;
+    if (isDue) wishes.hold("Schedule", worthIt);
+    // A clock that is set back must not silence the schedule. Working out a slot is too dear for every round.
+    if (isDue || nowMs < this.#judgedAtMs) this.#nextSlotMs = this.#slotAfterNow();
+    this.#judgedAtMs = nowMs;
     if (wishes.state.impasse && !isOutOfSpace(figures)) await wishes.update({ impasse: null });
     const compact = maintenance.onNoSpace === "compact";
     wishes.hold("NoSpace", wantsCure(figures, maintenance.onNoSpace, wishes.state.impasse, Date.now()), {

@@ -29,6 +29,7 @@ export async function claimTurn(
   const { node } = bus.config;
   const turns = new Turns(bus);
   // The link to the bus reports the bus's faults.
+  if ((await turns.holder().catch(() => undefined)) !== node) return undefined;
   const { turn } = await turns.read().catch(() => ({ turn: undefined }));
   if (turn?.node !== node) return undefined;
   // A claimed turn is over, whether it ended just now or before a restart.
