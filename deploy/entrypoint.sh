@@ -1,6 +1,11 @@
 #!/bin/sh
 # The image's `etcdward`. As process 1 it stays behind as a small init: Node reaps only its own children,
 # and the kernel drops a signal to process 1 that arrives before its handler is set.
+
+# glibc would keep a snapshot's freed buffers, in a pool for each thread, for as long as a service runs.
+if [ "${1-}" = serve ]; then
+  export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX-1}" MALLOC_MMAP_THRESHOLD_="${MALLOC_MMAP_THRESHOLD_-131072}"
+fi
 set -- node /opt/etcdward/dist/etcdward.js "$@"
 [ $$ = 1 ] || exec "$@"
 

@@ -7,6 +7,7 @@ import { type Log, together } from "@etcdward/runtime";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import type { Logger } from "pino";
+import { releaseMemoryWhenQuiet } from "./memory.ts";
 import { Metrics } from "./metrics.ts";
 import { answerProbe, type Checks } from "./probes.ts";
 import type { Service, ServiceContext } from "./service.ts";
@@ -81,9 +82,9 @@ export async function host({ config, logger, defaultPort, services }: Hosting, s
   );
 
   using _ = await listen(http, config.http.listen ?? { host: "127.0.0.1", port: defaultPort }, log);
-  await together(
-    stop,
-    running.map((service) => (signal) => service.run(signal)),
-  );
+  await together(stop, [
+    ...running.map((service) => (signal: AbortSignal) => service.run(signal)),
+    releaseMemoryWhenQuiet,
+  ]);
   log.info({}, "stopped");
 }

@@ -1,7 +1,5 @@
+import { setFlagsFromString } from "node:v8";
 import { checkSecrets, type Config, readSmallFile, readTlsFiles } from "@etcdward/config";
-import { createHealth } from "@etcdward/health";
-import { createAgent } from "@etcdward/node-agent";
-import { createReconciler } from "@etcdward/reconciler";
 import { startTracing } from "@etcdward/runtime";
 import { createLogger, host, requireClusterName, type ServiceContext } from "@etcdward/service";
 import { EXIT } from "../exit-codes.ts";
@@ -11,15 +9,19 @@ import { withPrivateBus } from "../route.ts";
 
 export const kind = "service";
 
-const ROLES = {
-  agent: { defaultPort: 9379, services: { agent: createAgent } },
-  reconciler: { defaultPort: 9380, services: { reconciler: createReconciler } },
-  health: { defaultPort: 9381, services: { health: createHealth } },
-  standalone: {
-    defaultPort: 9379,
-    services: { agent: createAgent, reconciler: createReconciler, health: createHealth },
-  },
+// Loaded on demand: code that a role never runs would stay in its memory for months.
+const SERVICES = {
+  agent: async () => (await import("@etcdward/node-agent")).createAgent,
+  reconciler: async () => (await import("@etcdward/reconciler")).createReconciler,
+  health: async () => (await import("@etcdward/health")).createHealth,
 };
+
+const ROLES = {
+  agent: { defaultPort: 9379, names: ["agent"] },
+  reconciler: { defaultPort: 9380, names: ["reconciler"] },
+  health: { defaultPort: 9381, names: ["health"] },
+  standalone: { defaultPort: 9379, names: ["agent", "reconciler", "health"] },
+} as const;
 type Role = keyof typeof ROLES;
 
 /** Roles may share one configuration and still be given only their own files, so each checks only those. */
@@ -45,18 +47,23 @@ export async function run({ args, loaded, config, signal }: Invocation) {
   const log = logger.child({ service: role });
   for (const warning of loaded.warnings) log.warn({}, warning);
   await using _ = await startTracing(`etcdward-${role}`, config);
+  const { defaultPort, names } = ROLES[role];
+  const services = Object.fromEntries(
+    await Promise.all(names.map(async (name) => [name, await SERVICES[name]()] as const)),
+  );
+  // An agent's heavy work is native, so V8's top compiler would only cost it memory. A change of flags makes the
+  // compile cache useless, so this comes after the imports.
+  if (role === "agent") setFlagsFromString("--no-turbofan");
 
   try {
     if (role !== "standalone" || config.nats.servers.length > 0) {
-      await host({ config, logger, ...ROLES[role] }, signal);
+      await host({ config, logger, defaultPort, services }, signal);
     } else {
       await using bus = await startPrivateBus(config, log, signal);
       // The lock on stateDir makes this the only reconciler, so after a crash it need not outwait its own lease.
-      const services = {
-        ...ROLES.standalone.services,
-        reconciler: (context: ServiceContext) => createReconciler(context, "standalone"),
-      };
-      await host({ config: withPrivateBus(config, bus.access), logger, ...ROLES.standalone, services }, signal);
+      const createReconciler = await SERVICES.reconciler();
+      services["reconciler"] = (context: ServiceContext) => createReconciler(context, "standalone");
+      await host({ config: withPrivateBus(config, bus.access), logger, defaultPort, services }, signal);
     }
   } catch (error) {
     if (!signal.aborted) throw error;
