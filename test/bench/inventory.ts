@@ -1,5 +1,4 @@
 // A full pass over snapshots that are already known, against a bare listing of the same keys; and `list`.
-import { readFileSync } from "node:fs";
 import { paginateListObjectsV2, S3Client } from "@aws-sdk/client-s3";
 import {
   ETCDWARD,
@@ -13,7 +12,7 @@ import {
   startSyntheticS3,
   syntheticHistory,
 } from "../harness/index.ts";
-import { interleave, measure, median, printTable, target } from "./measuring.ts";
+import { interleave, measure, median, memoryMiB, printTable, target } from "./measuring.ts";
 
 async function timed(work) {
   const startedAt = performance.now();
@@ -62,7 +61,7 @@ async function benchStore(world, s3, count, runs) {
   client.destroy();
   if ((await reconciler.metric('inventory_copies{location="s3"}')) !== count)
     throw new Error("the inventory is incomplete");
-  const peakMiB = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${reconciler.child.pid}/status`, "utf8"))[1]) / 1024;
+  const peakMiB = memoryMiB(reconciler.child.pid, "VmHWM");
   await Promise.all([reconciler.stop(), nats.stop()]);
   const wall = (name) => median(samples[name].map((sample) => sample.wall));
   return {

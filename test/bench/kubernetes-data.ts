@@ -71,18 +71,21 @@ function makeObject(index, version) {
   return { request_put: { key: Buffer.from(`/registry/${kind}/${namespace}/${name}`), value: Buffer.from(text) } };
 }
 
-/** Writes until the database has `megabytes`, and returns its size and how many keys it has. */
-export async function fillLikeKubernetes(member, megabytes) {
+const [PER_TRANSACTION, PER_STEP] = [50, 400];
+
+/** Writes keys from number `keys` on until the database has `megabytes`. Returns its size and how many keys it has. */
+async function fill(member, megabytes, putOf, keys = 0) {
   const client = member.client();
-  const [perTransaction, perStep] = [50, 400];
-  let keys = 0;
   let bytes = 0;
-  for (; bytes < megabytes * 1e6; keys += perStep) {
+  for (; bytes < megabytes * 1e6; keys += PER_STEP) {
     for (const version of [0, 1]) {
-      const transactions = Array.from({ length: perStep / perTransaction }, (_, part) => keys + part * perTransaction);
+      const transactions = Array.from(
+        { length: PER_STEP / PER_TRANSACTION },
+        (_, part) => keys + part * PER_TRANSACTION,
+      );
       const write = (first) =>
         client.kv.txn({
-          success: Array.from({ length: perTransaction }, (_, offset) => makeObject(first + offset, version)),
+          success: Array.from({ length: PER_TRANSACTION }, (_, offset) => putOf(first + offset, version)),
         });
       await pMap(transactions, write, { concurrency: 2 });
     }
@@ -90,4 +93,24 @@ export async function fillLikeKubernetes(member, megabytes) {
   }
   client.close();
   return { keys, bytes };
+}
+
+export const fillLikeKubernetes = (member, megabytes) => fill(member, megabytes, makeObject);
+
+/** About 40 MB in two versions: ten times the compressor's window, so that a repeat is of no use to it. */
+const POOLED_OBJECTS = 2000;
+
+/**
+ * Returns a function that grows the database to a size. Making objects is most of the cost of a fill, so this makes
+ * them once and writes them over and over under new keys.
+ */
+export function quickFiller(member) {
+  const pools = [[], []];
+  const putOf = (index, version) => {
+    const pooled = index % POOLED_OBJECTS;
+    const { key, value } = (pools[version][pooled] ??= makeObject(pooled, version).request_put);
+    return { request_put: { key: Buffer.from(`${key}-${index}`), value } };
+  };
+  let filled = { keys: 0 };
+  return async (megabytes) => (filled = await fill(member, megabytes, putOf, filled.keys));
 }

@@ -1,41 +1,62 @@
 import { parseArgs } from "node:util";
 import { World } from "../harness/index.ts";
+import { benchIdle } from "./idle.ts";
 import { benchInventory } from "./inventory.ts";
+import { benchLatency } from "./latency.ts";
 import { machine } from "./measuring.ts";
 import { benchPasses } from "./passes.ts";
 import { benchRemoval } from "./removal.ts";
 import { benchRestore } from "./restore.ts";
 import { benchSave, benchZip } from "./save.ts";
+import { benchScale } from "./scale.ts";
+import { benchStart } from "./start.ts";
 import { benchZip64 } from "./zip64.ts";
 
 const BENCHMARKS = {
   save: benchSave,
+  latency: benchLatency,
   zip: benchZip,
   restore: benchRestore,
   inventory: benchInventory,
   passes: benchPasses,
   removal: benchRemoval,
+  idle: benchIdle,
+  start: benchStart,
+  scale: benchScale,
   zip64: benchZip64,
 };
-/** zip64 needs tens of gigabytes of disk, so it runs only when named. */
-const BY_DEFAULT = Object.keys(BENCHMARKS).filter((name) => name !== "zip64");
+/** These two need many gigabytes of disk, so they run only when named. */
+const BY_DEFAULT = Object.keys(BENCHMARKS).filter((name) => name !== "scale" && name !== "zip64");
 
 function readArguments() {
   const options = {
     "size-mb": { type: "string", default: "500" },
     runs: { type: "string", default: "5" },
+    snapshots: { type: "string", default: "1000" },
     tls: { type: "boolean" },
   };
   try {
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
-    const settings = { sizeMb: Number(values["size-mb"]), runs: Number(values.runs), tls: values.tls };
+    const settings = {
+      sizeMb: Number(values["size-mb"]),
+      runs: Number(values.runs),
+      snapshots: Number(values.snapshots),
+      tls: values.tls,
+    };
     const names = positionals.length > 0 ? positionals : BY_DEFAULT;
-    if (settings.sizeMb > 0 && settings.runs >= 1 && names.every((name) => name in BENCHMARKS))
+    if (
+      settings.sizeMb > 0 &&
+      settings.runs >= 1 &&
+      settings.snapshots >= 1 &&
+      names.every((name) => name in BENCHMARKS)
+    )
       return { names, settings };
   } catch (error) {
     console.error(error.message);
   }
-  console.error(`usage: scripts/bench [${Object.keys(BENCHMARKS).join("|")}] [--size-mb 500] [--runs 5] [--tls]`);
+  console.error(
+    `usage: scripts/bench [${Object.keys(BENCHMARKS).join("|")}] [--size-mb 500] [--runs 5] [--snapshots 1000] [--tls]`,
+  );
   return process.exit(2);
 }
 

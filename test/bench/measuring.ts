@@ -3,7 +3,14 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { KEYS } from "../harness/index.ts";
 
-export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export const percentile = (values, percent) =>
+  values.toSorted((a, b) => a - b)[Math.floor((values.length * percent) / 100)];
+
+export const median = (values) => percentile(values, 50);
+
+/** A size that the kernel keeps for a process: VmRSS is the resident one, and VmHWM its peak. */
+export const memoryMiB = (pid, field) =>
+  Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
 
 /** Runs a shell command under GNU time. The peak is that of its largest single process. */
 export async function measure(world, command, env = {}) {

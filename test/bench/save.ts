@@ -1,10 +1,11 @@
 // `etcdward save` against a pipeline of stock tools, each from a request to a local copy and an object.
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ETCDWARD, Host, makeCertificates, restoreWithStockTools, startEtcd, startMinio } from "../harness/index.ts";
+import { restoreWithStockTools } from "../harness/index.ts";
 import { buildGozip } from "./gozip.ts";
 import { fillLikeKubernetes } from "./kubernetes-data.ts";
 import { interleave, measure, median, printTable, rcloneRemote, target } from "./measuring.ts";
+import { stageSaves } from "./save-stage.ts";
 
 /** The default format against the fastest peer. */
 export function benchSave(world, settings) {
@@ -13,7 +14,8 @@ export function benchSave(world, settings) {
     peer: "etcdctl, `zstd -3 -T0`, rclone",
     compressor: "zstd -q -3 -T0",
     suffix: ".zst",
-    limit: 1,
+    limit: 0.85,
+    floorLimit: 1.25,
   });
 }
 
@@ -28,33 +30,25 @@ export async function benchZip(world, settings) {
   });
 }
 
-/** `compressor FILE` writes FILE plus `suffix`. `limit` is the share of the peer's time that etcdward may take. */
-async function compareSaves(world, { sizeMb, runs, tls }, { compression, peer, compressor, suffix, limit }) {
-  const files = tls ? (await makeCertificates(world)).files : undefined;
-  const [[member], store] = await Promise.all([
-    startEtcd(world, { tls: files, flags: ["--quota-backend-bytes=8589934592"] }),
-    startMinio(world),
-  ]);
-  const bucket = await store.newBucket();
+/**
+ * `compressor FILE` writes FILE plus `suffix`. `limit` is the share of the peer's time that etcdward may take, and
+ * `floorLimit` that of plain etcdctl's.
+ */
+async function compareSaves(
+  world,
+  { sizeMb, runs, tls },
+  { compression, peer, compressor, suffix, limit, floorLimit },
+) {
+  const { member, store, bucket, out, etcdctl, etcdward, tidy } = await stageSaves(world, { tls, compression });
   const { keys, bytes } = await fillLikeKubernetes(member, sizeMb);
   console.log(
     `${(bytes / 1e6).toFixed(0)} MB, ${keys} keys, ${tls ? "mutual TLS" : "no TLS"}; medians of ${runs} interleaved runs`,
   );
 
-  const out = world.folder("out");
-  const host = new Host(world, {
-    node: "cp-1",
-    etcd: { endpoint: member.endpoint, ...files },
-    s3: bucket.settings,
-    snapshot: { dir: out, compression },
-  });
-  const etcdctl = `etcdctl --endpoints=${member.endpoint} ${files ? `--cacert=${files.caFile} --cert=${files.certFile} --key=${files.keyFile}` : ""} snapshot save ${out}/peer.db`;
   const timed = (command) => async () => {
     const sample = await measure(world, command, rcloneRemote(store));
     const storedBytes = Math.min(...readdirSync(out).map((name) => statSync(join(out, name)).size));
-    // Untimed, so that no contender pays for another's files.
-    for (const name of readdirSync(out)) rmSync(join(out, name));
-    await world.must("/bin/sync", []);
+    await tidy();
     return { ...sample, storedBytes };
   };
   const [floor, ours] = ["`etcdctl snapshot save` alone, no upload", "`etcdward save`"];
@@ -64,7 +58,7 @@ async function compareSaves(world, { sizeMb, runs, tls }, { compression, peer, c
       [peer]: timed(
         `${etcdctl} && ${compressor} ${out}/peer.db && rclone copyto --s3-no-check-bucket --no-check-dest ${out}/peer.db${suffix} store:${bucket.name}/peer.db${suffix}`,
       ),
-      [ours]: timed(`exec ${ETCDWARD} save --config ${host.configFile}`),
+      [ours]: timed(etcdward),
     },
     runs,
   );
@@ -87,7 +81,8 @@ async function compareSaves(world, { sizeMb, runs, tls }, { compression, peer, c
       (median(all(name, "storedBytes")) / 1e6).toFixed(0),
     ]),
   );
-  console.log(`        time against the floor: ${(wall(ours) / wall(floor)).toFixed(2)}`);
+  if (floorLimit) target("time against plain etcdctl", wall(ours) / wall(floor), floorLimit);
+  else console.log(`        time against plain etcdctl: ${(wall(ours) / wall(floor)).toFixed(2)}`);
   target("time against the peer", wall(ours) / wall(peer), limit);
   target("highest peak memory", Math.max(...all(ours, "peakMiB")), 200, " MiB");
 }
