@@ -48,7 +48,7 @@ function faultOfImport(folder, file, specifier) {
   if (specifier === COMPUTED) return "cannot be checked";
   if (specifier.startsWith(".")) {
     const target = join(dirname(file), specifier);
-    if (/\.test\.ts$/.test(target)) return "is a test";
+    if (target.endsWith(".test.ts")) return "is a test";
     return target.startsWith(`${folder}/src/`) || OUTSIDE_FILES[name]?.includes(target)
       ? undefined
       : "leaves the package";
