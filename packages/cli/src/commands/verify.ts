@@ -11,7 +11,7 @@ import { type Bench, withSnapshot } from "../with-snapshot.ts";
 function details(report: SnapshotReport): string {
   const facts = [
     ["Format", report.formats.join(", ") || "plain"],
-    ["etcd version", report.clusterVersion],
+    ["etcd series", report.clusterVersion?.replace(/\.0$/, "")],
     ["Compacted at", report.compactedRevision],
     [
       "Database",
