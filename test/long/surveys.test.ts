@@ -1,9 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { Folder, surveyFolder } from "@etcdward/store";
 import { expect, test } from "vitest";
-import { CONTENT, manifestOf } from "../../../test/harness/history.ts";
-import { Folder } from "./folder.ts";
-import { surveyFolder } from "./survey.ts";
+import { CONTENT, manifestOf } from "../harness/history.ts";
 
 test("10,000 snapshots, 100 surveys: no manifest is read twice, and nothing piles up", async () => {
   const manifests = new Map(
