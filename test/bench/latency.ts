@@ -20,7 +20,8 @@ async function latenciesDuring(client, work) {
   const writes = [];
   const keepWriting = async () => {
     for (let dueAt = startedAt; dueAt < endedAt && writes.length < MAX_WRITES; dueAt += WRITE_EVERY_MS) {
-      if (dueAt > performance.now()) await pause(dueAt - performance.now());
+      const earlyMs = dueAt - performance.now();
+      if (earlyMs > 0) await pause(earlyMs);
       // A timer can fire early. Lateness counts, as it would for any client on this machine.
       const from = Math.min(dueAt, performance.now());
       const written = client.kv.put({ key: Buffer.from(`/latency/${writes.length % 100}`), value: VALUE });

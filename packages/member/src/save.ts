@@ -119,6 +119,8 @@ function caveatOf({ etcd }: Manifest) {
 /** Takes a snapshot and makes the first attempt to upload it. A repeated id gets the first answer. */
 export async function saveSnapshot(member: Member, save: Save, signal: AbortSignal): Promise<SaveResult> {
   const { config, shelf, folder } = member;
+  // While the stream runs, this thread mostly waits for the compressor.
+  folder?.bucket.prepare();
   let taken: Taken;
   try {
     taken = await takeOnce(member, save, signal);

@@ -42,6 +42,11 @@ export class Bucket implements Disposable {
 
   nowMs = () => this.#connection.nowMs();
 
+  /** Loads the SDK ahead of the first call, and sends nothing. That call reports any fault. */
+  prepare() {
+    this.#connection.client().catch(() => {});
+  }
+
   async #send<T>(doing: string, permission: string, signal: AbortSignal, call: (s3: S3Calls) => Promise<T>) {
     signal.throwIfAborted();
     try {
