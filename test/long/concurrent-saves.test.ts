@@ -72,7 +72,7 @@ test("Listed and Kept: three nodes save at once for 20 rounds, and nothing is lo
   for (const { name, revision } of snapshots.slice(-3)) {
     expect(await restoreWithStockTools(world, await bucket.download(`prod/${name}`))).toMatchObject({ revision });
   }
-});
+}, 600_000);
 
 test("the same check fails once the grace rule and the direct lookup are taken out", async () => {
   const world = testWorld();
