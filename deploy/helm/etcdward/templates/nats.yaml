@@ -114,8 +114,10 @@ spec:
             {{- else }}
             httpGet: { port: monitor, path: "/healthz?js-enabled-only=true" }
             {{- end }}
-            timeoutSeconds: 5
-            failureThreshold: 6
+            # On a starved node, starting the probe alone can take many seconds. That must not kill a sound server.
+            timeoutSeconds: 60
+            periodSeconds: 20
+            failureThreshold: 3
           readinessProbe:
             httpGet: { port: monitor, path: "/healthz?js-server-only=true" }
             periodSeconds: 5
