@@ -8,8 +8,7 @@ import { makeFolder } from "@etcdward/runtime";
 import { EXIT } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
 import { keepPlainFile, requireNewFile } from "./plain-file.ts";
-import { numbered } from "./restore-steps.ts";
-import { printable } from "./terminal.ts";
+import { reportRestore } from "./restore-steps.ts";
 import { withSnapshot } from "./with-snapshot.ts";
 
 const ETCDUTL_OPTIONS = [
@@ -88,14 +87,7 @@ export async function reset(
   );
 
   const summary = `${dryRun ? "Would write" : "Wrote"} ${output.file} from ${output.location}: revision ${output.revision}, ${output.keys} keys.`;
-  const lines = [
-    summary,
-    ...(output.tokenChecked ? [`The token in ${token?.source} is the one that it needs.`] : []),
-    "",
-    "Next:",
-    ...numbered(output.nextSteps),
-  ];
-  await terminal.result(output, () => `${lines.map(printable).join("\n")}\n`);
-  for (const warning of output.warnings) terminal.problem("warning", warning);
+  const lines = [summary, ...(output.tokenChecked ? [`The token in ${token?.source} is the one that it needs.`] : [])];
+  await reportRestore(terminal, output, lines);
   return EXIT.done;
 }

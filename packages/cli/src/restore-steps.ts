@@ -1,6 +1,7 @@
-import { shellWord, type SnapshotReport } from "@etcdward/contracts";
+import { type Failure, shellWord, type SnapshotReport } from "@etcdward/contracts";
 import type { Membership } from "@etcdward/recovery";
 import { type CommonOptions, optionOf } from "./flags.ts";
+import { printable, type Terminal } from "./terminal.ts";
 
 const DEFAULT_PEER_URL = "http://localhost:2380";
 
@@ -78,7 +79,18 @@ export function nextSteps(report: SnapshotReport, dataDir: string, membership: M
   ];
 }
 
-export const numbered = (steps: readonly string[]) =>
+const numbered = (steps: readonly string[]) =>
   steps.flatMap((step, index) =>
     step.split("\n").map((line, part) => (part === 0 ? `${index + 1}. ${line}` : `     ${line}`)),
   );
+
+/** How either kind of restore ends: what was done, what to do next, and its warnings. */
+export async function reportRestore(
+  terminal: Terminal,
+  output: { nextSteps: string[]; warnings: Failure[] },
+  summary: string[],
+) {
+  const lines = [...summary, "", "Next:", ...numbered(output.nextSteps)];
+  await terminal.result(output, () => `${lines.map(printable).join("\n")}\n`);
+  for (const warning of output.warnings) terminal.problem("warning", warning);
+}

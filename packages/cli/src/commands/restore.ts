@@ -12,8 +12,7 @@ import {
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { meansLatest } from "../references.ts";
-import { accessFlags, membersOf, nextSteps, numbered } from "../restore-steps.ts";
-import { printable } from "../terminal.ts";
+import { accessFlags, membersOf, nextSteps, reportRestore } from "../restore-steps.ts";
 import { withSnapshot } from "../with-snapshot.ts";
 
 /** etcd's own example: about a week of 1,500 writes a second. */
@@ -117,11 +116,7 @@ export async function run(invocation: Invocation<Options>) {
     ...(output.revisionBump > 0
       ? [`The revision is raised by ${output.revisionBump} and marked compacted, so that clients list afresh.`]
       : []),
-    "",
-    "Next:",
-    ...numbered(output.nextSteps),
   ];
-  await terminal.result(output, () => `${lines.map(printable).join("\n")}\n`);
-  for (const warning of output.warnings) terminal.problem("warning", warning);
+  await reportRestore(terminal, output, lines);
   return EXIT.done;
 }
