@@ -1,9 +1,13 @@
 // The contracts for other languages: a JSON Schema of each, and an AsyncAPI document of the events.
 import * as z from "zod";
+import { TimelineOutput } from "./changes.ts";
 import { CloudEvent, EVENT_DATA, EVENT_TYPE_PREFIX, type EventType } from "./events.ts";
-import { StatusOutput } from "./health.ts";
+import { ForgetOutput, StatusOutput } from "./health.ts";
+import { HistoryRecord, ReportOutput } from "./history.ts";
 import { DefragOutput } from "./maintenance.ts";
+import { KitOutput, MemberCheckOutput, ReplaceOutput } from "./members.ts";
 import { LineageEnd, Manifest, Pin, Proof, Tombstone } from "./metadata.ts";
+import { ChangesOutput, DiffOutput, RecoverOutput } from "./objects.ts";
 import {
   ChangeOutput,
   ConfigOutput,
@@ -13,17 +17,22 @@ import {
   ReconcileOutput,
   SaveOutput,
 } from "./output.ts";
+import { ProbesOutput } from "./probes.ts";
+import { AcknowledgeOutput, NotifyOutput } from "./problems.ts";
 import { Adoption } from "./provenance.ts";
 import { FetchOutput, ResetOutput, RestoreOutput, VerifyOutput } from "./recovery.ts";
 
 const MEANINGS: Record<EventType, string> = {
   "snapshot.saved": "A whole file is on a node's disk",
   "snapshot.failed": "No snapshot could be taken",
-  "snapshot.uploaded": "A snapshot is in the bucket",
+  "snapshot.uploaded": "A snapshot is in a destination",
   "snapshot.deleted": "One copy was deleted",
   "snapshot.missing": "An object is gone, without a tombstone",
+  "snapshot.pinned": "A snapshot was pinned",
+  "snapshot.unpinned": "A snapshot's pin was ended",
+  "schedule.missed": "Slots of the schedule passed without a try",
   "snapshot.verified": "A drill passed",
-  "snapshot.damaged": "A drill found the file damaged",
+  "snapshot.damaged": "A copy was found damaged",
   "drill.skipped": "A drill could not run",
   "upload.failed": "An attempt to upload failed",
   "upload.abandoned": "An upload is given up until the store works again",
@@ -34,11 +43,26 @@ const MEANINGS: Record<EventType, string> = {
   "maintenance.deferred": "A defragmentation is wanted and cannot run",
   "alarm.raised": "etcd has a new alarm",
   "alarm.cleared": "An alarm is gone",
+  "changes.recording": "An agent has begun to record, or has begun a new timeline",
+  "changes.gap": "Some changes could not be recorded or stored",
+  "changes.verified": "A drill rebuilt a moment, and it had the hash that etcd gave at the time",
+  "changes.damaged": "A segment was found damaged, or a rebuilt moment had another hash",
+  "problem.opened": "Something needs a person, or has become critical for a new reason",
+  "problem.closed": "It no longer does",
+  "notification.test": "Sent to webhooks by `notify --test`, and never published on the bus",
   "health.changed": "A node's verdict, or the cluster's, has changed",
 };
 
 const OTHERS: Record<string, Record<string, z.ZodType>> = {
-  stored: { manifest: Manifest, pin: Pin, tombstone: Tombstone, proof: Proof, lineage: LineageEnd, adoption: Adoption },
+  stored: {
+    manifest: Manifest,
+    pin: Pin,
+    tombstone: Tombstone,
+    proof: Proof,
+    lineage: LineageEnd,
+    adoption: Adoption,
+    history: HistoryRecord,
+  },
   output: {
     error: ErrorOutput,
     save: SaveOutput,
@@ -46,6 +70,9 @@ const OTHERS: Record<string, Record<string, z.ZodType>> = {
     change: ChangeOutput,
     reconcile: ReconcileOutput,
     status: StatusOutput,
+    timeline: TimelineOutput,
+    acknowledge: AcknowledgeOutput,
+    notify: NotifyOutput,
     defrag: DefragOutput,
     verify: VerifyOutput,
     fetch: FetchOutput,
@@ -53,6 +80,15 @@ const OTHERS: Record<string, Record<string, z.ZodType>> = {
     reset: ResetOutput,
     doctor: DoctorOutput,
     config: ConfigOutput,
+    report: ReportOutput,
+    diff: DiffOutput,
+    changes: ChangesOutput,
+    recover: RecoverOutput,
+    "member-check": MemberCheckOutput,
+    "member-replace": ReplaceOutput,
+    kit: KitOutput,
+    forget: ForgetOutput,
+    probes: ProbesOutput,
   },
 };
 

@@ -1,14 +1,19 @@
 import * as z from "zod";
+import { Gap } from "./changes.ts";
 import { Failure } from "./errors.ts";
 import { Alarm, MemberVerdict, StatusOutput } from "./health.ts";
+import { MissedSlots } from "./history.ts";
 import { DefragResult, Trigger } from "./maintenance.ts";
 import { Actor, Manifest } from "./metadata.ts";
 import { ClusterName, NodeName, SnapshotName } from "./names.ts";
 import { Count, parseDocument, Timestamp } from "./parsing.ts";
+import { OpenProblem } from "./problems.ts";
 
-const stored = { snapshot: SnapshotName, location: z.string(), manifest: Manifest };
-const drilled = { snapshot: z.string(), location: z.string() };
-const uploadFailure = { snapshot: SnapshotName, ...Failure.shape, attempts: Count };
+/** A destination's name, or `local`. Releases before destinations leave it out. */
+const destination = z.string().optional();
+const stored = { snapshot: SnapshotName, location: z.string(), destination, manifest: Manifest };
+const drilled = { snapshot: z.string(), location: z.string(), destination };
+const uploadFailure = { snapshot: SnapshotName, destination, ...Failure.shape, attempts: Count };
 
 /** Each event type's `data`, besides `cluster` and `node`. */
 export const EVENT_DATA = {
@@ -18,12 +23,16 @@ export const EVENT_DATA = {
   "snapshot.deleted": z.object({
     snapshot: SnapshotName,
     location: z.string(),
+    destination,
     reason: z.string(),
     by: Actor,
-    /** True when a local file goes that never reached the bucket. */
+    /** True when a local file goes that reached no destination. */
     neverUploaded: z.boolean().optional(),
   }),
-  "snapshot.missing": z.object({ snapshot: SnapshotName, location: z.string(), reason: z.string() }),
+  "snapshot.missing": z.object({ snapshot: SnapshotName, location: z.string(), destination, reason: z.string() }),
+  "snapshot.pinned": z.object({ snapshot: SnapshotName, by: Actor, reason: z.string().optional() }),
+  "snapshot.unpinned": z.object({ snapshot: SnapshotName, by: Actor }),
+  "schedule.missed": MissedSlots.extend({ message: z.string() }),
   "snapshot.verified": z.object({ ...drilled, revision: Count, keys: Count, provenAt: Timestamp }),
   "snapshot.damaged": z.object({ ...drilled, ...Failure.shape }),
   "drill.skipped": z.object({ ...drilled, ...Failure.shape }),
@@ -47,6 +56,15 @@ export const EVENT_DATA = {
   "maintenance.deferred": Failure,
   "alarm.raised": Alarm.extend({ reason: z.string() }),
   "alarm.cleared": Alarm.extend({ reason: z.string() }),
+  "changes.recording": z.object({ timeline: z.string(), revision: Count, reason: z.string() }),
+  "changes.gap": Gap.extend({ timeline: z.string(), ...Failure.shape }),
+  "changes.verified": z.object({ timeline: z.string(), revision: Count, keys: Count }),
+  "changes.damaged": z.object({ location: z.string(), destination, ...Failure.shape }),
+  "problem.opened": OpenProblem,
+  /** The problem as it last stood. */
+  "problem.closed": OpenProblem.extend({ closedAt: Timestamp }),
+  /** Goes only to webhooks, never on the bus. */
+  "notification.test": z.object({ message: z.string() }),
   /** Of one node, or with a null node of the cluster. */
   "health.changed": z.union([
     MemberVerdict.pick({ id: true, ready: true, live: true, message: true }).extend({
@@ -77,12 +95,12 @@ export type CloudEvent = z.infer<typeof CloudEvent>;
 export const shortType = (event: CloudEvent) => event.type.slice(EVENT_TYPE_PREFIX.length);
 
 /** An event before it is addressed. With a `key`, the same happening always gets the same id. */
-export type Happening = { [T in EventType]: { type: T; data: EventData<T>; key?: string } }[EventType];
+export type EventPayload = { [T in EventType]: { type: T; data: EventData<T>; key?: string } }[EventType];
 
 /** The typed content of an event, or undefined for a type that this release does not know. */
-export function happeningOf(event: CloudEvent): Happening | undefined {
+export function payloadOf(event: CloudEvent): EventPayload | undefined {
   const type = shortType(event);
   if (!Object.hasOwn(EVENT_DATA, type)) return undefined;
   const schema: z.ZodType = EVENT_DATA[type as EventType];
-  return { type, data: parseDocument(schema, JSON.stringify(event.data), `the data of event ${type}`) } as Happening;
+  return { type, data: parseDocument(schema, JSON.stringify(event.data), `the data of event ${type}`) } as EventPayload;
 }

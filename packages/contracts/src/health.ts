@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { Failure } from "./errors.ts";
 import { Count, HexId, Timestamp, Version1 } from "./parsing.ts";
+import { OpenProblem, ProblemChange, ProblemMemory } from "./problems.ts";
 
 export const EtcdMember = z.object({
   id: HexId,
@@ -29,6 +30,10 @@ export const Identity = z.object({
 });
 export type Identity = z.infer<typeof Identity>;
 
+/** `what` names it in words that fit a message, with its file if it has one. */
+export const CertificateExpiry = z.object({ what: z.string(), expiresAt: Timestamp });
+export type CertificateExpiry = z.infer<typeof CertificateExpiry>;
+
 export const Observation = z.object({
   /**
    * `busy`: it lists its members but gives no status, as during a defragmentation. `silent`: connected, no answer.
@@ -51,9 +56,13 @@ export const Observation = z.object({
       dbSize: Count,
       dbSizeInUse: Count,
       quota: Count.nullable(),
+      /** An estimate of what compaction and defragmentation would leave. Made only near the quota. */
+      liveBytes: Count.optional(),
       alarms: z.array(Alarm),
     })
     .nullable(),
+  /** Absent without TLS. */
+  certificates: z.array(CertificateExpiry).optional(),
   /** Durations, not times, since nodes' clocks differ: since this look began, and since the first of a run of failed ones ended. */
   ageMs: Count,
   troubleForMs: Count.nullable(),
@@ -72,6 +81,7 @@ export const HEALTH_REASONS = [
   "Stale",
   "NoAgent",
   "CannotObserve",
+  "DuplicateNode",
 ] as const;
 export type HealthReason = (typeof HEALTH_REASONS)[number];
 
@@ -88,6 +98,8 @@ export const MemberVerdict = z.object({
   remedy: z.string().optional(),
   /** There is positive evidence that this node, and not the cluster or etcdward, is at fault. */
   atFault: z.boolean(),
+  /** Only where its agent is silent: whether the other members are connected to its member. */
+  seenByPeers: z.boolean().optional(),
   learner: Known,
   leader: Known,
   etcdVersion: z.string().nullable(),
@@ -104,7 +116,16 @@ export const StatusOutput = z.object({
   writable: Known,
   /** How many more voters can fail before quorum is lost. */
   faultTolerance: Count.nullable(),
-  backup: z.object({ lastStoredAt: Timestamp.nullable(), overdue: z.boolean() }),
+  /** The gravest first. Releases before problems leave it out. */
+  problems: z.array(OpenProblem).default([]),
+  backup: z.object({
+    lastStoredAt: Timestamp.nullable(),
+    overdue: z.boolean(),
+    /** With continuous backup: every write before this time is in a destination. */
+    recordedUntil: Timestamp.nullable().default(null),
+    /** How long the oldest write that is in none has been waiting; 0 if etcd has not changed since. */
+    unrecordedSeconds: z.number().nullable().default(null),
+  }),
   members: z.array(MemberVerdict),
   /** An orphaned alarm belongs to a member that has been removed. */
   alarms: z.array(Alarm.extend({ node: z.string().nullable(), orphaned: z.boolean(), remedy: z.string() })),
@@ -136,7 +157,18 @@ export const VerdictRecord = z.object({
   alarms: z.array(Alarm.extend({ node: z.string().nullable() })),
   /** The Nodes that match `kubernetes.nodeSelector`, so that the CLI needs no Kubernetes. */
   selected: z.array(z.string()),
+  problems: ProblemMemory.optional(),
+  /** What the bus denies a replica of the health service. It stands until `untilMs`, for the other replicas too. */
+  refusal: Failure.extend({ sinceMs: Count, untilMs: Count }).optional(),
+  /** Replicas would each date a problem differently, so it is stored first, and then published by whichever reads this. */
+  unpublished: z.array(ProblemChange).optional(),
 });
 export type VerdictRecord = z.infer<typeof VerdictRecord>;
 
-export const ForgetOutput = z.object({ node: z.string(), forgotten: z.boolean(), dryRun: z.boolean() });
+export const ForgetOutput = z.object({
+  node: z.string(),
+  forgotten: z.boolean(),
+  dryRun: z.boolean(),
+  /** The snapshots that have no whole copy anywhere else. */
+  onlyThere: z.array(z.string()).optional(),
+});

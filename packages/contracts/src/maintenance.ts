@@ -7,7 +7,7 @@ export const Trigger = z.enum(["Startup", "Schedule", "NoSpace", "Requested"]);
 export type Trigger = z.infer<typeof Trigger>;
 
 /** An agent's ask for a turn. The agent keeps it, so the rota outlives the reconciler and the bus. */
-export const Wish = z.object({
+export const DefragRequest = z.object({
   id: z.string().min(1).max(64),
   trigger: Trigger,
   /** Ignore the size thresholds. */
@@ -15,7 +15,7 @@ export const Wish = z.object({
   compact: z.boolean(),
   traceparent: z.string().optional(),
 });
-export type Wish = z.infer<typeof Wish>;
+export type DefragRequest = z.infer<typeof DefragRequest>;
 
 export const DefragResult = z.object({
   node: z.string(),
@@ -53,7 +53,7 @@ export type Impasse = z.infer<typeof Impasse>;
 export const MaintenanceState = z.object({
   version: Version1,
   /** Oldest first. One defragmentation answers all that were there when it began. */
-  wishes: z.array(Wish.extend({ atMs: Count })),
+  wishes: z.array(DefragRequest.extend({ atMs: Count })),
   /** Noted before Defragment is sent, and cleared when the member is known to have finished. */
   underWay: z.object({ wishIds: z.array(z.string()), sizeBefore: Count }).nullable(),
   answers: z.array(Answer),
@@ -79,14 +79,24 @@ export const Turn = z.object({
   state: z.enum(["granted", "claimed", "finished", "returned"]),
   node: z.string(),
   memberId: HexId.nullable(),
+  /** Set where `member replace` holds the turn, for this node's sake. Such a turn does lapse. */
+  replacing: z.string().optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 
 /** Why the reconciler is granting nothing although somebody has asked. */
 export const DeferralRecord = z.object({ version: Version1, deferral: Failure.nullable() });
 
-export const WishRequest = z.object({ version: Version1, wish: Wish, action: z.enum(["ask", "withdraw"]) });
-export type WishRequest = z.infer<typeof WishRequest>;
+export const DefragRequestChange = z.object({
+  version: Version1,
+  wish: DefragRequest,
+  action: z.enum(["ask", "withdraw"]),
+});
+export type DefragRequestChange = z.infer<typeof DefragRequestChange>;
+
+/** A call of its own and not a flag on a request, which an agent that does not know the flag would carry out. */
+export const DefragDryRun = z.object({ version: Version1, force: z.boolean(), compact: z.boolean() });
+export type DefragDryRun = z.infer<typeof DefragDryRun>;
 
 /** Written by `defrag --release`. */
 export const Release = z.object({ version: Version1, node: z.string() });

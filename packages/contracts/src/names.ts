@@ -33,6 +33,12 @@ export const SeriesName = z
     /^[A-Za-z0-9][\w.-]{0,62}$/,
     "must be up to 63 letters, digits, dots, dashes and underscores, a letter or digit first",
   );
+export const DestinationName = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9][\w-]{0,39}$/,
+    "must be up to 40 letters, digits, dashes and underscores, a letter or digit first",
+  );
 export const RequestId = z.string().regex(/^\P{Cc}{1,200}$/u, "must be 1 to 200 characters, none a control character");
 export const SnapshotName = z
   .string()
@@ -58,11 +64,28 @@ export function secondsInName(name: string): number | undefined {
   return seconds && SnapshotName.safeParse(name).success ? Number(seconds) : undefined;
 }
 
-/** Ours, k3s's, Gardener's full snapshots, and the usual endings of etcdctl's and talos-backup's files. */
+/** How other tools name their snapshots. */
+const OTHERS_NAMES = [
+  // etcdctl's examples, OpenShift, talosctl and talos-backup
+  /\.(db|snap|snapshot)(\.tar)?(\.(zst|zip|gz|tgz))?(\.age)?$/,
+  // Bitnami
+  /^db-\d{4}-\d\d-\d\d_\d\d-\d\d$/,
+  // RKE1, by itself and under Rancher
+  /^(.+_)?\d{4}-\d\d-\d\dT[\d:+-]+Z?(_etcd|_etcd\.zip|\.zip)$/,
+  // Gardener's full snapshots
+  /^Full-\d{8,}-\d{8,}-\d+(\.(gz|zlib|Z))?(\.final)?$/,
+  // k0s, and the dated archives of cron jobs
+  /^(?=.*(etcd|snapshot|k0s_backup))(?=.*\d{4}).*\.(tar|tgz|zip|gz|zst)(\.age)?$/i,
+];
+
+/** Ours, k3s's and other tools'. Only the content says whether it is one. */
 export const looksLikeSnapshot = (name: string) =>
   secondsInName(name) === undefined
-    ? /\.(db|snap)(\.(zst|zip|gz))?(\.age)?$/.test(name) && SnapshotName.safeParse(name).success
+    ? SnapshotName.safeParse(name).success && OTHERS_NAMES.some((pattern) => pattern.test(name))
     : !/^Incr-\d{8}/.test(name);
+
+/** A name without the endings that say how the file is packed. */
+export const plainName = (name: string) => name.replace(/(\.tar)?(\.(zst|zip|gz|tgz|zlib|Z))?(\.age|\.final)?$/, "");
 
 /** The names of one cluster's streams, buckets and subjects. */
 export function busNames(cluster: string) {
@@ -86,3 +109,6 @@ export function busNames(cluster: string) {
 /** Names from a bucket end up in lines that someone pastes into a shell. */
 export const shellWord = (word: string) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** etcd listens on addresses only, not on host names. */
+export const listenUrlsFor = (urls: string) => urls.replace(/\/\/(?!localhost:|\[|[\d.]+:)[^:,]+/g, "//0.0.0.0");

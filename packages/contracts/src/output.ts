@@ -5,14 +5,25 @@ import { Count, Timestamp } from "./parsing.ts";
 
 export const ErrorOutput = z.object({ error: Failure });
 
+export const SavedCopy = z.object({
+  /** A destination's name, or `local`. */
+  destination: z.string(),
+  location: z.string(),
+  /** A failed one is tried again later. */
+  outcome: z.enum(["stored", "failed"]),
+  ...Failure.partial().shape,
+});
+export type SavedCopy = z.infer<typeof SavedCopy>;
+
 export const SaveResult = z.object({
   node: z.string(),
-  outcome: z.enum(["stored", "local-only", "throttled", "skipped", "failed", "no-answer"]),
+  outcome: z.enum(["stored", "local-only", "throttled", "skipped", "failed", "no-answer", "partly-stored"]),
   snapshot: z.string().optional(),
   size: Count.optional(),
   revision: Count.optional(),
-  /** The best copy: the bucket's if there is one. */
+  /** The best copy: a destination's if there is one. */
   location: z.string().optional(),
+  copies: z.array(SavedCopy).optional(),
   ...Failure.partial().shape,
 });
 export type SaveResult = z.infer<typeof SaveResult>;
@@ -43,13 +54,19 @@ export const ListedSnapshot = z.object({
   encrypted: z.boolean().nullable(),
   sound: z.boolean().nullable(),
   pinned: z.boolean(),
+  /** Who pinned it, when and why, if that is known. */
+  pin: z.object({ at: Timestamp, by: z.string(), reason: z.string().optional() }).optional(),
   provenAt: Timestamp.nullable(),
   copies: z.array(
     z.object({
       location: z.string(),
+      /** A destination's name, or `local`. Releases before destinations leave it out. */
+      destination: z.string().optional(),
       state: z.enum(["available", "unreachable"]),
       /** Present when this copy is known to be. */
       damaged: z.literal(true).optional(),
+      /** Present when it is in an archive tier, and cannot be read until the store has brought it back. */
+      archived: z.literal(true).optional(),
     }),
   ),
 });
@@ -57,18 +74,30 @@ export type ListedSnapshot = z.infer<typeof ListedSnapshot>;
 
 export const ListOutput = z.object({
   snapshots: z.array(ListedSnapshot),
+  /** Files that do not look like snapshots. `--all` adds `files`. */
+  passedOver: z
+    .object({
+      count: Count,
+      files: z
+        .array(z.object({ location: z.string(), destination: z.string(), size: Count, storedAt: Timestamp }))
+        .optional(),
+    })
+    .optional(),
   /** Why the list may be incomplete or out of date. Absent when there is no such reason. */
   warnings: z.array(Failure).optional(),
-  /** Present when the bucket could not be read, so that only local copies are shown. */
+  /** Present when no destination could be read, so that only local copies are shown. */
   error: Failure.optional(),
 });
 export type ListOutput = z.infer<typeof ListOutput>;
 
-/** What `delete`, `pin`, `unpin`, `prune` or `adopt` did to one copy; in a dry run, what it would do. */
+/** What `delete`, `pin`, `unpin`, `prune`, `adopt` or `copy` did to one copy; in a dry run, what it would do. */
 export const CopyResult = z.object({
+  /** Empty in the one line for a destination that could not be read at all. */
   snapshot: z.string(),
   /** Null when the snapshot was found nowhere. */
   location: z.string().nullable(),
+  /** A destination's name, or `local`. */
+  destination: z.string().optional(),
   outcome: z.enum([
     "deleted",
     "hidden",
@@ -80,9 +109,12 @@ export const CopyResult = z.object({
     "not-found",
     "failed",
     "adopted",
+    "copied",
   ]),
   /** Of an adopted copy. */
   restorePoint: z.string().optional(),
+  /** Of a copied one: where it came from. */
+  from: z.string().optional(),
   ...Failure.partial().shape,
 });
 export type CopyResult = z.infer<typeof CopyResult>;
@@ -141,6 +173,8 @@ export const VersionOutput = z.object({ version: z.string(), node: z.string() })
 
 export const DoctorCheck = z.object({
   check: z.string(),
+  /** Set on the checks of a destination. */
+  destination: z.string().optional(),
   status: z.enum(["ok", "warning", "failed"]),
   ...Failure.partial({ reason: true, remedy: true }).shape,
 });
@@ -148,3 +182,10 @@ export type DoctorCheck = z.infer<typeof DoctorCheck>;
 
 export const DoctorOutput = z.object({ ok: z.boolean(), checks: z.array(DoctorCheck) });
 export type DoctorOutput = z.infer<typeof DoctorOutput>;
+
+/** The warning that goes with a list from which one of several destinations is missing. */
+export const destinationUnreachable = (name: string, { message, remedy }: Failure): Failure => ({
+  reason: "DestinationUnreachable",
+  message: `destination ${name} cannot be read: ${message}`,
+  remedy,
+});

@@ -39,5 +39,14 @@ export function parseDocument<T>(schema: z.ZodType<T>, text: string, what: strin
   throw malformed(`${issue?.path.join(".") || "the document"}: ${issue?.message}`);
 }
 
+/** Undefined where there is no text, or it cannot be read. */
+export function tryDocument<T>(schema: z.ZodType<T>, text: string | undefined): T | undefined {
+  try {
+    return text === undefined ? undefined : parseDocument(schema, text, "");
+  } catch {
+    return undefined;
+  }
+}
+
 /** Whether `parseDocument` refused the text, as opposed to a failure to fetch it. */
 export const isUnreadable = (error: unknown): error is OperatorError => hasReason(error, "Malformed", "UnknownVersion");

@@ -13,6 +13,10 @@ export const Provenance = z.object({
 });
 export type Provenance = z.infer<typeof Provenance>;
 
+/** The labels of another tool's snapshot, beside a copy in a directory, whose files have none. */
+export const KeptProvenance = z.object({ version: Version1, snapshot: SnapshotName, provenance: Provenance });
+export type KeptProvenance = z.infer<typeof KeptProvenance>;
+
 export interface Stamp {
   provenance: Provenance;
   /** k3s's extra metadata, which is stored beside the snapshot. */

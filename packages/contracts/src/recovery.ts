@@ -1,5 +1,6 @@
 // What `inspect`, `verify`, `fetch` and `restore` print.
 import * as z from "zod";
+import { Moment } from "./changes.ts";
 import { Failure } from "./errors.ts";
 import { Alarm } from "./health.ts";
 import { Count, HexId, Timestamp } from "./parsing.ts";
@@ -28,12 +29,26 @@ const Opened = z.object({
   alarms: z.array(Alarm),
   prefixes: z.array(z.object({ prefix: z.string(), keys: Count, bytes: Count })),
   warnings: z.array(Failure),
+  /** Where the REF named a moment. */
+  moment: Moment.optional(),
 });
 export type SnapshotReport = z.infer<typeof Opened>;
 
+/** From `verify`. `refused` is a file that is no snapshot, has no checksum or is too large; `unread` could not be read. */
+const CheckedCopies = z
+  .array(
+    z.object({
+      location: z.string(),
+      destination: z.string().optional(),
+      outcome: z.enum(["whole", "damaged", "refused", "unread"]),
+      ...Failure.partial().shape,
+    }),
+  )
+  .optional();
+
 export const VerifyOutput = z.discriminatedUnion("ok", [
-  Opened.extend({ provenAt: Timestamp.optional() }),
-  z.object({ name: z.string(), location: z.string(), ok: z.literal(false), error: Failure }),
+  Opened.extend({ provenAt: Timestamp.optional(), provenRevision: Count.optional(), copies: CheckedCopies }),
+  z.object({ name: z.string(), location: z.string(), ok: z.literal(false), error: Failure, copies: CheckedCopies }),
 ]);
 export type VerifyOutput = z.infer<typeof VerifyOutput>;
 
@@ -41,6 +56,9 @@ export const FetchOutput = Opened.extend({ file: z.string(), dryRun: z.boolean()
 
 export const RestoreOutput = Opened.extend({
   dataDir: z.string(),
+  walDir: z.string().optional(),
+  /** False under kubeadm on a host that is none of the members, where only the steps are printed. */
+  restoredHere: z.boolean().default(true),
   /** How far the revision was raised; 0 if it was not. */
   revisionBump: Count,
   nextSteps: z.array(z.string()),
@@ -49,9 +67,11 @@ export const RestoreOutput = Opened.extend({
 export type RestoreOutput = z.infer<typeof RestoreOutput>;
 
 export const ResetOutput = Opened.extend({
-  distribution: z.enum(["k3s", "rke2"]),
+  distribution: z.enum(["k3s", "rke2", "talos"]),
   file: z.string(),
   tokenChecked: z.boolean(),
+  /** How far the revision in `file` was raised; 0 if it was not. The other facts are of the snapshot as it was stored. */
+  revisionBump: Count,
   nextSteps: z.array(z.string()),
   dryRun: z.boolean(),
 });
