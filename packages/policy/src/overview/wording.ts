@@ -1,5 +1,0 @@
-export const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-
-/** Drops the facts that do not apply. */
-export const facts = (...all: (string | false | null | undefined)[]) =>
-  all.filter((fact): fact is string => Boolean(fact));
