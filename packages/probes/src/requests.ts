@@ -60,11 +60,18 @@ function etcdctlRequest(args: string[]): Request {
   };
 }
 
+const BITNAMI_SCRIPT = /^\/opt\/bitnami\/scripts\/(?:etcd\/)?healthcheck\.sh$/;
+
 export function requestsOf({ httpGet, exec }: Probe, release: Release): Request[] {
   if (httpGet) return [httpRequest(httpGet.path ?? "/", release)];
   return commandsOf(wordsOf(exec?.command ?? [], [])).commands.flatMap((command) => {
     const etcdctl = callOf(/^etcdctl$/, command);
     if (etcdctl) return etcdctlRequest(etcdctl.slice(1).map(({ text }) => text));
+    if (command.some(({ text }) => BITNAMI_SCRIPT.test(text)))
+      return {
+        ...etcdctlRequest(["endpoint", "health"]),
+        what: "Bitnami's healthcheck.sh, which is `etcdctl endpoint health`",
+      };
     if (callOf(/^etcdward$/, command)) return { what: "`etcdward`", asksAgent: true };
     return (callOf(/^(?:curl|wget)$/, command) ?? []).flatMap(({ text }) => {
       const target = /^(?:https?:\/\/[^/]+|[^/]+:\d+)(\/.*)$/.exec(text)?.[1];

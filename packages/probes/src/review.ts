@@ -3,6 +3,7 @@ import { faultsOf } from "./checks.ts";
 import { type EtcdContainer, findEtcdContainers } from "./etcd-containers.ts";
 import { type Manifest, parseManifest, withValue } from "./manifest.ts";
 import { planRepair } from "./repair.ts";
+import { requestsOf } from "./requests.ts";
 import { rewrite } from "./rewrite.ts";
 import { PROBE_KINDS } from "./workloads.ts";
 
@@ -28,6 +29,11 @@ function findingsOf(manifest: Manifest, etcd: EtcdContainer): ProbeFinding[] {
 function* blindSpotsOf(etcd: EtcdContainer): Generator<string> {
   const title = titleOf(etcd);
   if (PROBE_KINDS.every((kind) => !etcd.container[kind])) yield `${title}: there are no probes to check`;
+  for (const kind of PROBE_KINDS) {
+    const probe = etcd.container[kind];
+    if (probe?.exec && requestsOf(probe, etcd.release).length === 0)
+      yield `${title}: the ${kind} runs a command that cannot be read from the manifest, so what it asks of etcd is not checked`;
+  }
   if (!etcd.release.version) yield `${title}: the image's tag names no etcd version, so /livez is taken to exist`;
   const hidden = [...new Set(etcd.listeners.hidden)].map((flag) => `--${flag}`).join(", ");
   if (hidden) yield `${title}: the manifest does not show ${hidden}, so ports are not fully checked`;

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type CloudEvent, EVENT_TYPE_PREFIX, type Happening, iso } from "@etcdward/contracts";
+import { type CloudEvent, EVENT_TYPE_PREFIX, type EventPayload, iso } from "@etcdward/contracts";
 import { traceparent } from "./tracing.ts";
 
 export interface EventOrigin {
@@ -9,7 +9,7 @@ export interface EventOrigin {
   node: string | null;
 }
 
-export function toCloudEvent({ cluster, service, node }: EventOrigin, { type, data, key }: Happening): CloudEvent {
+export function toCloudEvent({ cluster, service, node }: EventOrigin, { type, data, key }: EventPayload): CloudEvent {
   const path = [cluster, service, ...(service === "agent" && node ? [node] : [])];
   const source = `/etcdward/${path.map(encodeURIComponent).join("/")}`;
   return {

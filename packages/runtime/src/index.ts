@@ -6,3 +6,6 @@ export * from "./repeating.ts";
 export * from "./tracing.ts";
 export * from "./waiting.ts";
 export * from "./programs.ts";
+export * from "./call-url.ts";
+export * from "./trust.ts";
+export * from "./heap.ts";

@@ -1,6 +1,6 @@
 // Node has no flock(2). An open SQLite transaction holds a POSIX lock on its file, which is what is needed here:
 // the kernel releases it when the holder dies, and it holds across containers that share the folder.
-import { writeFileSync } from "node:fs";
+import { statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { codeOf, messageOf, OperatorError } from "@etcdward/contracts";
@@ -28,6 +28,11 @@ export function tryLock(path: string): Disposable | undefined {
   } catch (error) {
     database?.close();
     if (error instanceof Error && "errcode" in error && error.errcode === SQLITE_BUSY) return undefined;
+    // A lock file is empty, so any content is damage. It is emptied in place: a new file would be another lock.
+    if (statSync(path).isFile() && statSync(path).size > 0) {
+      truncateSync(path);
+      return tryLock(path);
+    }
     throw new OperatorError(`cannot lock ${path}: ${messageOf(error)}`, {
       reason: "LockFailed",
       remedy: "Run as the user who owns stateDir, and keep stateDir on a local file system.",

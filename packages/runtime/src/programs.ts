@@ -24,8 +24,8 @@ const TETHER =
   'exec 3<&0 </dev/null; (trap "" INT TERM; read -r _ <&3; kill -TERM $$; kill -CONT $$) >/dev/null 2>&1 & exec "$@" 3<&-';
 
 /** Starts a program that cannot outlive this process, even after a SIGKILL. Its own process group keeps Ctrl-C for us. */
-export function spawnTethered(program: string, args: string[], env: NodeJS.ProcessEnv = process.env) {
-  return spawn("/bin/sh", ["-c", TETHER, "sh", program, ...args], { env, detached: true });
+export function spawnTethered(program: string, args: string[], env: NodeJS.ProcessEnv = process.env, cwd?: string) {
+  return spawn("/bin/sh", ["-c", TETHER, "sh", program, ...args], { env, cwd, detached: true });
 }
 
 export async function freeLoopbackPort(): Promise<number> {

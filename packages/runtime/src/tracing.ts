@@ -63,7 +63,7 @@ export async function traced<T>(
   }
 }
 
-/** Starts exporting if the environment asks for it. Disposing flushes, but does not wait for a dead collector. */
+/** Starts exporting if the environment asks for it. Disposing flushes, for a second at most. */
 export async function startTracing(
   serviceName: string,
   { cluster, node }: { cluster: string; node: string },
@@ -71,10 +71,14 @@ export async function startTracing(
   const { env } = process;
   const wanted = env["OTEL_EXPORTER_OTLP_ENDPOINT"] || env["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"];
   if (!wanted || env["OTEL_SDK_DISABLED"] === "true" || env["OTEL_TRACES_EXPORTER"] === "none") return undefined;
-  const flusher = (await import("./otel-sdk.ts")).startSdk(serviceName, {
-    "etcdward.cluster": cluster,
-    "etcdward.node": node,
-  });
+  const flusher = (await import("./otel-sdk.ts")).startSdk(
+    serviceName,
+    {
+      "etcdward.cluster": cluster,
+      "etcdward.node": node,
+    },
+    serviceName === "etcdward-cli",
+  );
   exporting = true;
   return flusher;
 }

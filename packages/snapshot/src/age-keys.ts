@@ -1,33 +1,17 @@
-// Checks age keys without loading the library. They are Bech32 (BIP 173), with no limit on length.
+// Checks age keys without loading age's library. They are Bech32 (BIP 173), with no limit on length.
 import { configError } from "@etcdward/contracts";
-
-const ALPHABET = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
-const GENERATORS = [0x3b6a57b2, 0x26508e6d, 0x1ea119fa, 0x3d4233dd, 0x2a1462b3];
-const CHECKSUM_LETTERS = 6;
+import { bech32 } from "@scure/base";
 
 /** The bytes of key that follow each prefix: X25519, and its post-quantum hybrid with ML-KEM-768. */
 const RECIPIENTS = { age: 32, age1pq: 1216 };
 const IDENTITIES = { "AGE-SECRET-KEY-": 32, "AGE-SECRET-KEY-PQ-": 32 };
 
-function checksum(values: number[]) {
-  let sum = 1;
-  for (const value of values) {
-    const top = sum >> 25;
-    sum = ((sum & 0x1ffffff) << 5) ^ value;
-    for (const [bit, generator] of GENERATORS.entries()) if ((top >> bit) & 1) sum ^= generator;
-  }
-  return sum;
-}
-
 function isKey(text: string, kinds: Record<string, number>) {
-  if (text !== text.toLowerCase() && text !== text.toUpperCase()) return false;
-  return Object.entries(kinds).some(([prefix, keyBytes]) => {
-    const data = Array.from(text.slice(prefix.length + 1).toLowerCase(), (letter) => ALPHABET.indexOf(letter));
-    if (!text.startsWith(`${prefix}1`) || data.includes(-1)) return false;
-    if (data.length !== Math.ceil((keyBytes * 8) / 5) + CHECKSUM_LETTERS) return false;
-    const codes = [...Buffer.from(prefix.toLowerCase())];
-    return checksum([...codes.map((code) => code >> 5), 0, ...codes.map((code) => code & 31), ...data]) === 1;
-  });
+  const decoded = bech32.decodeUnsafe(text, false);
+  if (!decoded) return false;
+  // As written, since the decoder gives the prefix in lower case.
+  const keyBytes = kinds[text.slice(0, decoded.prefix.length)];
+  return keyBytes !== undefined && bech32.fromWordsUnsafe(decoded.words)?.length === keyBytes;
 }
 
 export const isRecipient = (text: string) => isKey(text, RECIPIENTS);

@@ -66,6 +66,12 @@ export class Lookahead implements Chunks, AsyncDisposable {
     return this.#held.subarray(0, bytes);
   }
 
+  /** Like `peek`, but gives all that is at hand. */
+  async peekAtLeast(bytes: number): Promise<Buffer> {
+    await this.peek(bytes);
+    return this.#held;
+  }
+
   async take(bytes: number): Promise<Buffer> {
     const taken = await this.peek(bytes);
     this.#held = this.#held.subarray(taken.length);

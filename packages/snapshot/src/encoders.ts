@@ -30,11 +30,11 @@ const ZSTD_PARAMETERS = {
   [constants.ZSTD_c_checksumFlag]: 1,
 };
 
-export function zstdEncoder(emit: Emit): Encoder {
+export function zstdEncoder(emit: Emit, outputBytes = 1024 * 1024): Encoder {
   const zstd = createZstdCompress({
     params: ZSTD_PARAMETERS,
     // Each filled output buffer costs a trip to the thread pool; the default is 16 KiB.
-    chunkSize: 1024 * 1024,
+    chunkSize: outputBytes,
   });
   const emitted = pipeline(zstd, async (chunks: AsyncIterable<Buffer>) => {
     for await (const chunk of chunks) await emit(chunk);

@@ -48,10 +48,19 @@ method, limit, *names = sys.argv[1:]
 zipfile.ZIP64_LIMIT = int(limit)
 data, out = sys.stdin.buffer.read(), io.BytesIO()
 with zipfile.ZipFile(out, "w", int(method)) as archive:
-    for name in names: archive.writestr(name, b"" if name.endswith("/") else data)
+    for name in names: archive.writestr(name, b"" if name.endswith("/") else b"{}" if name.endswith(".json") else data)
 sys.stdout.buffer.write(out.getvalue())`;
 const zip = ({ method = 8, zip64From = 2 ** 31, names = ["db"] } = {}) =>
   tool("python3", "-c", ZIP, `${method}`, `${zip64From}`, ...names);
+const TAR = `
+import io, sys, tarfile
+data = sys.stdin.buffer.read()
+with tarfile.open(fileobj=sys.stdout.buffer, mode="w|") as archive:
+    for name in sys.argv[1:]:
+        entry, content = tarfile.TarInfo(name), b"{}" if name.endswith(".json") else data
+        entry.size = len(content)
+        archive.addfile(entry, io.BytesIO(content))`;
+const tar = (...names) => tool("python3", "-c", TAR, ...names);
 const inParts =
   (pack, between = Buffer.alloc(0)) =>
   (bytes) =>
@@ -103,6 +112,12 @@ describe.each([
   { file: "gzip of several members", formats: ["gzip"], pack: inParts(gzip) },
   { file: "zlib", formats: ["zlib"], pack: deflateSync },
   { file: "zip with a path for a name", formats: ["zip"], pack: zip({ names: ["../a/", "../a/db"] }) },
+  { file: "zip with other files", formats: ["zip"], pack: zip({ names: ["a.json", "db", "b.json"] }) },
+  {
+    file: "tar in gzip",
+    formats: ["gzip", "tar"],
+    pack: (bytes) => gzip(tar("a.json", `/../${"d".repeat(200)}`, "b.json")(bytes)),
+  },
   { file: "stored zip64", formats: ["zip"], pack: zip({ method: 0, zip64From: 1 }) },
   { file: "streamed zip64", formats: ["zip"], pack: ours("zip", 2 ** 33) },
   { file: "age", formats: ["age"], pack: age },
@@ -143,20 +158,62 @@ describe.each([
 const zeros = zstd(Buffer.alloc(16 * MIB));
 const terabyte = Buffer.concat(Array.from({ length: 65_536 }, () => zeros));
 const small = withTrailer(database(32_768));
+const hugeEntry = () =>
+  tool(
+    "python3",
+    "-c",
+    "import sys, tarfile; e = tarfile.TarInfo('x'); e.size = 2**40; sys.stdout.buffer.write(e.tobuf())",
+  )("");
+/** `small`, through Go's compress/lzw as Gardener sets it up. Its noise overflows the table of codes several times. */
+const LZW = readFileSync(join(import.meta.dirname, "small.Z"));
+
+test("Gardener's lzw unpacks", async () => {
+  expect(readFileSync((await unpack(LZW)).path).equals(small)).toBe(true);
+});
+
+test.each([
+  ["optional", database(65_536, 32_768), "missing"],
+  ["ignored", flip(small, 9000), "wrong"],
+  ["ignored", small, undefined],
+])("with the trailer %s, a whole file is let through (%#)", async (trailer, bytes, badTrailer) => {
+  expect(await unpack(bytes, { trailer })).toMatchObject({ size: bytes.length, ...(badTrailer && { badTrailer }) });
+  expect((await unpack(bytes.subarray(0, 16_384), { trailer })).error.reason).toBe("Damaged");
+});
 
 test.each([
   ["an empty file", () => "", {}, "NotASnapshot", "empty"],
   ["text", () => "<Error>AccessDenied</Error>", {}, "NotASnapshot", "does not start"],
   ["a terabyte of zeros", () => terabyte, {}, "NotASnapshot", "does not start"],
-  ["a zip of two files", () => zip({ names: ["a", "b"] })(small), {}, "NotASnapshot", "2 files"],
+  ["a zip of two databases", () => zip({ names: ["a", "b"] })(small), {}, "NotASnapshot", '"a" and "b"'],
+  ["a tar of two databases", () => tar("a", "b")(small), {}, "NotASnapshot", '"a" and "b"'],
+  ["a tar of none", () => tar("x^.json")(small), {}, "NotASnapshot", "none is"],
+  ["a tar that is cut short", () => tar("a")(small).subarray(0, 20_000), {}, "Damaged", "tar archive"],
+  ["a tar with a terabyte of something else", () => concat(zstd(hugeEntry()), terabyte), {}, "TooLarge", "other files"],
+  [
+    "a tar of too many files",
+    () => tar(...Array.from({ length: 10_001 }, () => ".json"))(small),
+    {},
+    "TooLarge",
+    "10000 files",
+  ],
+  ["xz", () => Buffer.from("fd377a585a000004", "hex"), {}, "NotASnapshot", "xz"],
+  ["Gardener's lzw, cut short", () => LZW.subarray(0, -9), {}, "Damaged", "lzw"],
   ["a zip of no files", () => zip({ names: [] })(small), {}, "NotASnapshot", "0 files"],
+  [
+    "a zip whose directory is said to lie beyond any file",
+    // The offset in the zip64 locator, which stands before the last 22 bytes.
+    (bytes = zip({ zip64From: 10 })(small)) => bytes.fill(0xff, bytes.length - 34, bytes.length - 26),
+    {},
+    "Damaged",
+    "zip directory",
+  ],
   ["a zip with bzip2", () => zip({ method: 12 })(small), {}, "NotASnapshot", "method 12"],
   ["a terabyte after a snapshot", () => concat(zstd(small), terabyte), {}, "TooLarge", "past the end"],
   ["a database that claims a petabyte", () => zstd(database(32_768, 2 ** 50)), {}, "TooLarge", "limit"],
   ["one byte too many", () => zstd(small), { maxBytes: small.length - 1 }, "TooLarge", "limit"],
   ["a 1 GiB zstd window", () => tool("zstd", "-c", "--zstd=wlog=30")(small), {}, "TooLarge", "window"],
   ["an endless age header", () => `age-encryption.org/v1\n${"-> a\n\n".repeat(MIB)}`, {}, "TooLarge", "header"],
-  ["a member's own file", () => database(65_536, 32_768), {}, "Damaged", "member/snap/db"],
+  ["a member's own file", () => database(65_536, 32_768), {}, "NoChecksum", "member/snap/db"],
   ["a wrong trailer", () => zstd(flip(small, small.length - 1)), {}, "Damaged", "does not match"],
   ["a flipped first meta page", () => flip(small, 16), {}, "Damaged", "does not match"],
   [
@@ -215,4 +272,41 @@ test.each([
   expect(() => parseIdentities(text, "keys.txt")).toThrow(
     expect.objectContaining({ reason: "InvalidConfig", message }),
   );
+});
+
+describe("a plain file that is large enough for another thread", () => {
+  const pages = database(17 * MIB);
+  const large = withTrailer(pages);
+
+  test("is checked there, while the caller is free", async () => {
+    const seen = [];
+    const result = await unpack(large, { onIdle: () => seen.push("idle"), onProgress: (done) => seen.push(done) });
+    expect(result).toMatchObject({
+      path: result.source,
+      size: large.length,
+      sha256: large.subarray(-32).toString("hex"),
+    });
+    expect(seen).toEqual(["idle", 16 * MIB]);
+  });
+
+  test.each([
+    ["an altered page", () => flip(large, 9 * MIB), "does not match its SHA-256 trailer"],
+    ["an altered trailer", () => flip(large, large.length - 2), "does not match its SHA-256 trailer"],
+    ["a lost end", () => large.subarray(0, -5), `it ends after ${large.length - 5} of`],
+  ])("is refused with %s", async (_, spoil, message) => {
+    expect((await unpack(spoil())).error).toMatchObject({
+      reason: "Damaged",
+      message: expect.stringContaining(message),
+    });
+  });
+
+  test("without a trailer has the digest of all of it", async () => {
+    const result = await unpack(pages, { trailer: "optional" });
+    expect(result).toMatchObject({ badTrailer: "missing", sha256: hash("sha256", pages) });
+  });
+
+  test("can be interrupted", async () => {
+    const [stop, reason] = [new AbortController(), new Error("stopped")];
+    expect((await unpack(large, { onIdle: () => stop.abort(reason) }, stop.signal)).error).toBe(reason);
+  });
 });

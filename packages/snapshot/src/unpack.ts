@@ -9,20 +9,30 @@ import { decodeAge, isAge } from "./age-decoder.ts";
 import { type Chunks, Lookahead, readChunks, writeChunks } from "./chunks.ts";
 import { databaseSize, HEAD_BYTES } from "./database-size.ts";
 import { DECODER_OPTIONS, decompress } from "./decompress.ts";
-import { TRAILER_BYTES, TrailerCheck } from "./trailer.ts";
+import { decodeLzw, isLzw } from "./lzw-decoder.ts";
+import { decodeTar, isTar } from "./tar-decoder.ts";
+import { type Hashed, requireTrailer, TRAILER_BYTES, TrailerCheck } from "./trailer.ts";
+import { hashOnThread } from "./trailer-thread.ts";
 import { damaged, tooLarge } from "./unpack-errors.ts";
 import { decodeZip } from "./zip-decoder.ts";
 import { decodeZstd, isZstd } from "./zstd-decoder.ts";
 
-type Format = "age" | "zstd" | "zip" | "gzip" | "zlib";
+type Format = "age" | "zstd" | "zip" | "gzip" | "zlib" | "lzw" | "tar";
+
+/** What to ask of etcd's SHA-256 trailer. A copy of a member's own database file has none. */
+export type TrailerRule = "required" | "optional" | "ignored";
 
 interface Options {
   identities: string[];
   /** The most that the plain snapshot may hold. */
   maxBytes: number;
+  /** By default it is required. */
+  trailer?: TrailerRule | undefined;
   /** Counts plain bytes. */
   onProgress?: (doneBytes: number, totalBytes: number) => void;
   checkSpace?: () => Promise<void>;
+  /** Called if `source` is plain already, and so large that another thread checks it. This one is then free. */
+  onIdle?: () => void;
 }
 
 interface Unpacked {
@@ -31,17 +41,22 @@ interface Unpacked {
   formats: Format[];
   /** With the trailer. */
   size: number;
-  /** The trailer, in hex. */
+  /** The trailer, in hex. Where that was not checked, the digest of the whole plain file. */
   sha256: string;
+  /** Set where the rule let it pass. */
+  badTrailer?: "missing" | "wrong";
 }
 
 /** A member's own file is allocated up to 16 MiB ahead of its pages, and should be told apart from a bomb. */
 const SLACK_BYTES = 64 * 1024 * 1024;
+/** A smaller file is hashed before a thread has started. */
+const WORTH_A_THREAD_BYTES = 16 * 1024 * 1024;
 
 function compressionOf(head: Buffer) {
   if (head.length < 4) return undefined;
   if (isZstd(head)) return "zstd";
   if ([0x04034b50, 0x06054b50].includes(head.readUInt32LE())) return "zip";
+  if (isLzw(head)) return "lzw";
   const start = head.readUInt16BE();
   if (start === 0x1f8b) return "gzip";
   // Deflate with a legal window and no dictionary, and check bits that make a multiple of 31.
@@ -74,16 +89,23 @@ async function openLayers(
     formats.push("age");
     input = layer(decodeAge(input, options.identities));
   }
-  const compression = compressionOf(await input.peek(4));
-  if (!compression) return { formats, plain: input };
+  const head = await input.peek(HEAD_BYTES);
+  // A tar archive starts with a file's name, which may look like anything.
+  const compression = isTar(head) ? undefined : compressionOf(head);
+  const packed = input;
   const decoders = {
-    zstd: () => decodeZstd(input),
-    zip: () => (encrypted ? decodeZipStream(input, scratchFolder, options, signal) : decodeZip(file, signal)),
-    gzip: () => decompress("gzip", createGunzip(DECODER_OPTIONS), input),
-    zlib: () => decompress("zlib", createInflate(DECODER_OPTIONS), input),
+    zstd: () => decodeZstd(packed),
+    zip: () => (encrypted ? decodeZipStream(packed, scratchFolder, options, signal) : decodeZip(file, signal)),
+    gzip: () => decompress("gzip", createGunzip(DECODER_OPTIONS), packed),
+    zlib: () => decompress("zlib", createInflate(DECODER_OPTIONS), packed),
+    lzw: () => decodeLzw(packed),
   };
-  formats.push(compression);
-  return { formats, plain: layer(decoders[compression]()) };
+  if (compression) {
+    formats.push(compression);
+    input = layer(decoders[compression]());
+  }
+  if (!isTar(await input.peek(HEAD_BYTES))) return { formats, plain: input };
+  return { formats: [...formats, "tar" as const], plain: layer(decodeTar(input, signal)) };
 }
 
 function checkSize(bytes: number, databaseBytes: number, maxBytes: number) {
@@ -101,23 +123,26 @@ function checkSize(bytes: number, databaseBytes: number, maxBytes: number) {
   }
 }
 
-function readTrailer(trailer: TrailerCheck, databaseBytes: number) {
-  const { size } = trailer;
+export const NO_CHECKSUM =
+  "it is a copy of a member's database file (member/snap/db), which unlike a snapshot has no checksum";
+
+function readTrailer(hashed: Hashed, databaseBytes: number, rule: TrailerRule = "required") {
+  const { size, all: sha256 } = hashed;
   const expected = databaseBytes + TRAILER_BYTES;
   if (size < databaseBytes) throw damaged(`it ends after ${size} of ${expected} bytes`);
+  const isMissing = size % 4096 === 0;
+  if (isMissing && rule === "required") {
+    throw new OperatorError(NO_CHECKSUM, {
+      reason: "NoChecksum",
+      remedy:
+        "If there is no snapshot, look at it with `etcdward inspect`, and give `etcdward restore` the flag --skip-hash-check.",
+    });
+  }
+  if (isMissing) return { sha256, badTrailer: "missing" as const };
   try {
-    return trailer.finish();
+    return { sha256: requireTrailer(hashed) };
   } catch (cause) {
-    if (size % 4096 === 0) {
-      throw new OperatorError(
-        "the file is an etcd database without a snapshot's SHA-256 trailer, like a copy of member/snap/db",
-        {
-          reason: "Damaged",
-          remedy:
-            "Use a snapshot that etcd streamed. If this copy is all you have, `etcdutl snapshot restore --skip-hash-check` takes it unchecked.",
-        },
-      );
-    }
+    if (rule === "ignored") return { sha256, badTrailer: "wrong" as const };
     if (size < expected) throw damaged(`it ends after ${size} of ${expected} bytes`);
     if (size > expected) throw damaged(`it has ${size} bytes, and its database and trailer take ${expected}`);
     throw damaged("it does not match its SHA-256 trailer", cause);
@@ -149,10 +174,23 @@ export async function unpackSnapshot(
     options.onProgress?.(Math.min(trailer.size, totalBytes), totalBytes);
     return chunk;
   };
-  const result = (path: string) => ({ path, formats, size: trailer.size, sha256: readTrailer(trailer, databaseBytes) });
+  const result = (path: string, hashed = trailer.hashed) => ({
+    path,
+    formats,
+    size: hashed.size,
+    ...readTrailer(hashed, databaseBytes, options.trailer),
+  });
   if (formats.length === 0) {
-    for await (const chunk of plain) check(chunk);
-    return result(source);
+    const { size } = await file.stat();
+    if (size < WORTH_A_THREAD_BYTES) {
+      for await (const chunk of plain) check(chunk);
+      return result(source);
+    }
+    checkSize(size, databaseBytes, options.maxBytes);
+    const onProgress = (doneBytes: number) => options.onProgress?.(Math.min(doneBytes, totalBytes), totalBytes);
+    const hashing = hashOnThread({ fd: file.fd, size }, onProgress, signal);
+    options.onIdle?.();
+    return result(source, await hashing);
   }
 
   async function* checked() {

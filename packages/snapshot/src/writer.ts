@@ -5,7 +5,7 @@ import { type Emit, type Encoder, plainEncoder, zstdEncoder } from "./encoders.t
 import { TrailerCheck } from "./trailer.ts";
 import { type ZipEntry, zipEncoder } from "./zip-encoder.ts";
 
-const BLOCK_BYTES = 4 * 1024 * 1024;
+const BLOCK_BYTES = 2 * 1024 * 1024;
 const BLOCKS_UNDER_WAY = 3;
 
 export type Digests = Pick<Manifest, "size" | "sha256" | "database">;
@@ -33,7 +33,8 @@ export class SnapshotWriter implements Disposable {
     };
     const emit: Emit = age ? (bytes) => store(age.update(bytes)) : store;
     this.#endEncryption = () => age && store(age.finish());
-    this.#encoder = { zstd: zstdEncoder, zip: zipEncoder, none: plainEncoder }[compression](emit, entry);
+    this.#encoder =
+      compression === "zip" ? zipEncoder(emit, entry) : { zstd: zstdEncoder, none: plainEncoder }[compression](emit);
   }
 
   get receivedBytes() {

@@ -2,7 +2,8 @@ import type { Page, Pages } from "./pages.ts";
 import { uint64At } from "./region.ts";
 import { TreeNode } from "./tree-node.ts";
 
-const BUCKET_HEADER_BYTES = 16;
+/** The root page, or 0 for an inline bucket, and then the sequence. */
+export const BUCKET_HEADER_BYTES = 16;
 /** Counts branch levels and nested buckets together. etcd's largest databases need fewer than ten. */
 const MAX_DEPTH = 32;
 
@@ -30,6 +31,11 @@ export class Entry {
     return this.#node.valueSize(this.#index);
   }
 
+  /** Where in the file the value starts. */
+  get valuePosition(): number {
+    return this.#node.page.body.position + this.#node.valueStart(this.#index);
+  }
+
   /** The value, or part of it. Look at `valueSize` before asking for the whole of an untrusted one. */
   read(start = 0, end = Infinity): Buffer {
     return this.#node.value(this.#index, start, end);
@@ -47,7 +53,9 @@ export class Entry {
     if (root !== 0 && inlineBytes > 0) throw this.damaged("a malformed bucket");
     const page =
       root === 0
-        ? this.#pages.inline(this.#node.page.id, inlineBytes, () => this.read(BUCKET_HEADER_BYTES))
+        ? this.#pages.inline(this.#node.page.id, this.valuePosition + BUCKET_HEADER_BYTES, inlineBytes, () =>
+            this.read(BUCKET_HEADER_BYTES),
+          )
         : this.#pages.load(root);
     return new Bucket(this.#pages, page, this.#depth + 1);
   }

@@ -1,5 +1,5 @@
 // What etcd keeps beside its keys: members, alarms, the cluster's version, authentication and compaction.
-import type { Bucket, Entry } from "./bucket.ts";
+import type { Bucket, Entry } from "../file/bucket.ts";
 import { parseRevision } from "./records.ts";
 
 export interface StoredMember {

@@ -4,7 +4,7 @@ import { notASnapshot } from "./damage.ts";
 import { type Meta, readMeta } from "./meta.ts";
 import { Pacer } from "./pacer.ts";
 import { PAGE_HEADER_BYTES, PAGE_TYPE, PageClaims, Pages } from "./pages.ts";
-import { type OpenFile, uint64At } from "./region.ts";
+import { type OpenFile, readAt, uint64At } from "./region.ts";
 
 /** A free list with this count keeps its true count in its first slot. */
 const LONG_FREE_LIST = 0xffff;
@@ -39,6 +39,14 @@ export class Database implements AsyncDisposable {
   /** The bytes of all pages, free ones too. The file may be longer. */
   get size(): number {
     return this.#meta.pageCount * this.#meta.pageSize;
+  }
+
+  get pageSize(): number {
+    return this.#meta.pageSize;
+  }
+
+  read(position: number, length: number, into?: Buffer): Buffer {
+    return readAt(this.#file, position, length, into?.subarray(0, length));
   }
 
   /** The bucket that holds the top-level buckets. */

@@ -3,14 +3,16 @@ import {
   readAlarms,
   readAuthEnabled,
   readClusterVersion,
-  readCompactedRevision,
   readMembers,
   type StoredAlarm,
   type StoredMember,
 } from "./cluster-state.ts";
-import { notASnapshot } from "./damage.ts";
-import { Database } from "./database.ts";
-import type { PrefixUsage } from "./prefixes.ts";
+import { Database } from "../file/database.ts";
+import { requireEtcd } from "./history.ts";
+import { KUBERNETES_ROOT, type PrefixUsage, startOfKey } from "./prefixes.ts";
+import { readRecord } from "./records.ts";
+
+const OUTLINE_RECORDS = 200;
 
 export interface DatabaseFacts {
   /** What an etcd restored from the file would report. */
@@ -33,8 +35,6 @@ export interface DatabaseFacts {
   prefixes: PrefixUsage[];
 }
 
-const EMPTY_STORE_REVISION = 1;
-
 /**
  * Checks the page structure of a plain etcd database, with or without a snapshot's trailer, and describes it.
  * Throws an OperatorError of reason "Damaged" or "NotASnapshot", the signal's reason, or the file system's error.
@@ -44,11 +44,9 @@ export async function inspectDatabase(path: string, signal: AbortSignal): Promis
   await using database = await Database.open(path);
   const census = await takeCensus(database, signal);
   const root = database.root();
-  if (!root.get("key") || !root.get("meta")) throw notASnapshot(path, "it is a bbolt database without etcd's buckets");
-  const compactedRevision = readCompactedRevision(root);
+  const { revision, compactedRevision } = requireEtcd(root, path);
   return {
-    // A compaction can remove the newest record, if that is a deletion.
-    revision: Math.max(EMPTY_STORE_REVISION, census.lastRevision, compactedRevision),
+    revision,
     compactedRevision,
     keys: census.keys,
     liveBytes: census.liveBytes,
@@ -61,5 +59,22 @@ export async function inspectDatabase(path: string, signal: AbortSignal): Promis
     members: readMembers(root),
     alarms: readAlarms(root),
     prefixes: census.prefixes.largest(),
+  };
+}
+
+export type Outline = Pick<DatabaseFacts, "revision" | "dbSize" | "clusterVersion" | "kubernetes" | "members">;
+
+/** Reads a few pages, and checks no others. `kubernetes` is a guess from the newest records. */
+export async function outlineDatabase(path: string): Promise<Outline> {
+  await using database = await Database.open(path);
+  const root = database.root();
+  const { records, revision } = requireEtcd(root, path);
+  const newest = records.entries({ reverse: true }).take(OUTLINE_RECORDS);
+  return {
+    revision,
+    dbSize: database.size,
+    clusterVersion: readClusterVersion(root),
+    kubernetes: newest.some((entry) => startOfKey(readRecord(entry).key).startsWith(KUBERNETES_ROOT)),
+    members: readMembers(root),
   };
 }

@@ -1,5 +1,5 @@
 import { damaged, notASnapshot } from "./damage.ts";
-import { type OpenFile, readAt, uint64At } from "./region.ts";
+import { type OpenFile, readAt, setUint64, uint64At } from "./region.ts";
 
 export interface Meta {
   readonly pageSize: number;
@@ -11,6 +11,7 @@ export interface Meta {
 }
 
 export const META_PAGES = 2;
+const META_PAGE_TYPE = 0x04;
 const MAGIC = 0xed0cdaed;
 const FORMAT_VERSION = 2;
 const NO_FREE_LIST = 2n ** 64n - 1n;
@@ -56,4 +57,24 @@ export function readMeta(file: OpenFile): Meta {
   const needed = meta.pageCount * meta.pageSize;
   if (needed > file.size) throw damaged(file.path, `it is cut short, at ${file.size} of ${needed} bytes`);
   return meta;
+}
+
+/** Both meta pages of a new file. They name no free list, so bbolt works one out when it opens the file. */
+export function encodeMetaPages(pageSize: number, pageCount: number, rootPage: number): Buffer {
+  const pages = Buffer.alloc(META_PAGES * pageSize);
+  for (let id = 0; id < META_PAGES; id++) {
+    const page = pages.subarray(id * pageSize);
+    setUint64(page, 0, id);
+    page.writeUInt16LE(META_PAGE_TYPE, 8);
+    page.writeUInt32LE(MAGIC, AT.magic);
+    page.writeUInt32LE(FORMAT_VERSION, AT.version);
+    page.writeUInt32LE(pageSize, AT.pageSize);
+    setUint64(page, AT.root, rootPage);
+    page.writeBigUInt64LE(NO_FREE_LIST, AT.freeList);
+    setUint64(page, AT.pages, pageCount);
+    // bbolt writes even transactions to page 0 and odd ones to page 1, so the next must fall on the older page.
+    setUint64(page, AT.transaction, META_PAGES + id);
+    page.writeBigUInt64LE(fnv1a(page.subarray(AT.magic, AT.checksum)), AT.checksum);
+  }
+  return pages;
 }

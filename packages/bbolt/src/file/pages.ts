@@ -5,6 +5,8 @@ import { type OpenFile, readAt, Region, uint64At } from "./region.ts";
 export const PAGE_HEADER_BYTES = 16;
 export const PAGE_TYPE = { branch: 0x01, leaf: 0x02, freeList: 0x10 };
 const MAX_HEAD_BYTES = 16 * 1024;
+/** A page that overflows holds a few large values, and only their starts are wanted. The next is most likely alike. */
+const SHORT_HEAD_BYTES = 512;
 
 export interface Page {
   /** For an inline bucket, the id of the page that holds it. */
@@ -40,6 +42,7 @@ export class Pages {
   readonly #file: OpenFile;
   readonly #meta: Meta;
   readonly #claims: PageClaims | undefined;
+  #headBytes = MAX_HEAD_BYTES;
 
   constructor(file: OpenFile, meta: Meta, claims?: PageClaims) {
     this.#file = file;
@@ -59,22 +62,23 @@ export class Pages {
   load(id: number): Page {
     const { pageSize, pageCount } = this.#meta;
     this.claim(id);
-    const head = readAt(this.#file, id * pageSize, Math.min(pageSize, MAX_HEAD_BYTES));
+    const head = readAt(this.#file, id * pageSize, Math.min(pageSize, this.#headBytes));
     if (uint64At(head, 0) !== id) throw this.damaged(id, "carries the wrong id");
     const span = head.readUInt32LE(12) + 1;
+    this.#headBytes = span > 1 ? SHORT_HEAD_BYTES : MAX_HEAD_BYTES;
     if (id + span > pageCount) throw this.damaged(id, "overflows past the last page");
     for (let next = id + 1; next < id + span; next++) this.claim(next);
     return this.#page(id, head, new Region(this.#file, id * pageSize, span * pageSize, head));
   }
 
   /** The page of an inline bucket, which lies inside a value on page `id`. */
-  inline(id: number, length: number, read: () => Buffer): Page {
+  inline(id: number, position: number, length: number, read: () => Buffer): Page {
     // bbolt gives a bucket pages of its own once it outgrows a quarter of one.
     if (length < PAGE_HEADER_BYTES || length > this.#meta.pageSize / 4) {
       throw this.damaged(id, "holds an inline bucket of an impossible size");
     }
     const bytes = read();
-    const page = this.#page(id, bytes, new Region(this.#file, 0, length, bytes));
+    const page = this.#page(id, bytes, new Region(this.#file, position, length, bytes));
     if (page.type !== PAGE_TYPE.leaf) throw this.damaged(id, "holds an inline bucket that is no leaf");
     return page;
   }

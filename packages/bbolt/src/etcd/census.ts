@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import type { Database } from "./database.ts";
+import type { Database } from "../file/database.ts";
 import { KeySet } from "./key-set.ts";
 import { KUBERNETES_ROOT, PrefixTally, startOfKey } from "./prefixes.ts";
 import { type KeyRecord, readRecord } from "./records.ts";
@@ -13,7 +13,6 @@ const MAX_TOKENS = 10;
 
 /** Sums over the live keys, and what else a full pass over the file shows. */
 class Census {
-  lastRevision = 0;
   keys = 0;
   liveBytes = 0;
   sizeInUse = 0;
@@ -22,8 +21,7 @@ class Census {
   readonly prefixes = new PrefixTally();
 
   /** Takes the newest record of a key. */
-  add({ revision, key, deleted, valueSize }: KeyRecord): void {
-    this.lastRevision = Math.max(this.lastRevision, revision);
+  add({ key, deleted, valueSize }: KeyRecord): void {
     if (deleted || key.length === 0) return;
     const [start, bytes] = [startOfKey(key), key.length + valueSize];
     this.keys++;

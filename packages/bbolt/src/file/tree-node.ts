@@ -1,9 +1,9 @@
 import { type Page, PAGE_HEADER_BYTES, PAGE_TYPE, type Pages } from "./pages.ts";
 import { uint64At } from "./region.ts";
 
-const ELEMENT_BYTES = 16;
+export const ELEMENT_BYTES = 16;
 const MAX_KEY_BYTES = 32_768;
-const BUCKET_FLAG = 0x01;
+export const BUCKET_FLAG = 0x01;
 
 /** A branch or leaf page whose element table has been checked. Keys and values are read on demand. */
 export class TreeNode {
@@ -48,9 +48,13 @@ export class TreeNode {
     return this.#field(index, 3);
   }
 
+  valueStart(index: number): number {
+    return this.#keyStart(index) + this.#keySize(index);
+  }
+
   /** Part of a value, cut off at the value's end. */
   value(index: number, start: number, end: number): Buffer {
-    const [at, size] = [this.#keyStart(index) + this.#keySize(index), this.valueSize(index)];
+    const [at, size] = [this.valueStart(index), this.valueSize(index)];
     return this.page.body.read(at + Math.min(start, size), at + Math.min(end, size));
   }
 

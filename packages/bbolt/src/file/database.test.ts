@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { takeCensus } from "./census.ts";
-import { Database, inspectDatabase } from "./index.ts";
-import { PrefixTally } from "./prefixes.ts";
+import { takeCensus } from "../etcd/census.ts";
+import { Database, inspectDatabase } from "../index.ts";
+import { PrefixTally } from "../etcd/prefixes.ts";
 
 const never = new AbortController().signal;
 const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
@@ -110,7 +110,6 @@ test("keys too many for one pass are counted in several", async () => {
   await using database = await Database.open(fileOf([[["key", bucketAt(3)]], records], { pageSize: 8192 }));
   for (const keysPerPass of [1000, 7]) {
     expect(await takeCensus(database, never, keysPerPass)).toMatchObject({
-      lastRevision: 121,
       keys: 40,
       liveBytes: 120,
     });
