@@ -2,9 +2,10 @@
 import { statSync } from "node:fs";
 import { type Failure, formatDuration, formatSize } from "@etcdward/contracts";
 import { nextSlots } from "@etcdward/policy";
+import type { DestinationRetention } from "./destinations.ts";
 import type { Loaded } from "./load.ts";
 import { scheduleOf } from "./rules.ts";
-import { KEYS } from "./settings.ts";
+import { COUNTS, settingOf } from "./settings.ts";
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
@@ -12,43 +13,66 @@ const SLOTS_EXAMINED = 100;
 
 const isLoopback = (url: string) => /^(127\.[\d.]+|localhost|\[::1\])$/.test(new URL(url).hostname);
 
-export function adviseOn({ config, sources, file }: Loaded, nowMs: number): Failure[] {
-  const { etcd, s3, snapshot, retention, reconcile } = config;
+/** Each set of retention rules that is in force, by the section that holds it. */
+function retentionsOf({ config, sources }: Loaded): Map<string, DestinationRetention> {
+  if (config.destinations.length === 0) return new Map([["retention", config.retention]]);
+  return new Map(
+    config.destinations.map(({ section, retention }) => {
+      const isOwn = Object.keys(COUNTS).some((rule) => sources.has(`${section}.retention.${rule}`));
+      return [isOwn ? `${section}.retention` : "retention", retention];
+    }),
+  );
+}
+
+export function adviseOn(loaded: Loaded, nowMs: number): Failure[] {
+  const { config, sources, file } = loaded;
+  const { etcd, s3, destinations, snapshot, retention, reconcile } = config;
   const advice: Failure[] = [];
   const warn = (when: unknown, reason: string, message: string, remedy: string) =>
     when && advice.push({ reason, message, remedy });
 
   const strayKey = [...sources.keys()].find((key) => key.startsWith("s3."));
   warn(
-    !s3.bucket,
+    destinations.length === 0,
     "NoBucket",
     `${strayKey ? `${strayKey} is set but ` : ""}s3.bucket is not set, so snapshots are lost with this node`,
-    "Set s3.bucket.",
+    "Set s3.bucket, or add a destination under destinations.",
   );
   warn(
-    s3.bucket && !sources.has("cluster"),
+    destinations.length > 0 && strayKey && !s3.bucket,
+    "UnusedS3Settings",
+    `${strayKey} is set but s3.bucket is not, and no other destination takes settings from that section`,
+    "Set s3.bucket, or move the setting to the destination that it is for.",
+  );
+  warn(
+    destinations.length > 0 && !sources.has("cluster"),
     "NoClusterName",
-    "cluster is not set, so services refuse to start with this bucket",
+    "cluster is not set, so services refuse to start with a destination",
     "Set cluster to a name that no other cluster uses.",
   );
-  warn(
-    s3.endpoint?.startsWith("http:") && !isLoopback(s3.endpoint),
-    "PlainHttp",
-    "s3.endpoint is plain HTTP, and a snapshot holds every Secret of the cluster",
-    "Use https.",
-  );
-  warn(
-    s3.skipTlsVerify,
-    "UnverifiedTls",
-    "s3.skipTlsVerify is set, so anybody on the way can pose as the store",
-    "Set s3.caFile instead.",
-  );
-  warn(
-    /^(GLACIER|DEEP_ARCHIVE)$/.test(s3.storageClass ?? ""),
-    "ColdStorage",
-    `objects in ${s3.storageClass} take hours to get back`,
-    "Choose a storage class that can be read at once.",
-  );
+  for (const destination of destinations) {
+    if (destination.type === "directory") continue;
+    const { section, endpoint } = destination;
+    warn(
+      endpoint && /^http:/i.test(endpoint) && !isLoopback(endpoint),
+      "PlainHttp",
+      `${section}.endpoint is plain HTTP, and a snapshot holds every Secret of the cluster`,
+      "Use https.",
+    );
+    if (destination.type !== "s3") continue;
+    warn(
+      destination.skipTlsVerify,
+      "UnverifiedTls",
+      `${section}.skipTlsVerify is set, so anybody on the way can pose as the store`,
+      `Set ${section}.caFile instead.`,
+    );
+    warn(
+      /^(GLACIER|DEEP_ARCHIVE)$/.test(destination.storageClass ?? ""),
+      "ColdStorage",
+      `${section}.storageClass is ${destination.storageClass}, where objects take hours to get back`,
+      "Choose a storage class that can be read at once.",
+    );
+  }
   warn(
     etcd.certFile && etcd.endpoint.startsWith("http:"),
     "UnusedCertificate",
@@ -79,23 +103,23 @@ export function adviseOn({ config, sources, file }: Loaded, nowMs: number): Fail
       `snapshot.schedule leaves up to ${formatDuration(longestMs)} between snapshots`,
       "The fields are minute, hour, day, month and weekday.",
     );
-    warn(
-      retention.hourly > 0 && shortestMs > HOUR_MS,
-      "TierFinerThanSchedule",
-      `retention.hourly is set, but snapshots are at least ${formatDuration(shortestMs)} apart`,
-      "It keeps that many restore points. Use retention.keep, or take snapshots hourly.",
-    );
-    const { keep, hourly, daily, weekly, monthly } = retention;
-    const spanMs =
-      keep === "all" || daily + weekly + monthly > 0
-        ? Infinity
-        : Math.max((keep * gaps.reduce((sum, gap) => sum + gap)) / gaps.length, hourly * HOUR_MS);
-    warn(
-      spanMs < 24 * HOUR_MS,
-      "ShortRetention",
-      `retention reaches back only about ${formatDuration(spanMs)}, so a fault noticed next morning has no backup from before it`,
-      "Add retention.daily, or raise retention.keep.",
-    );
+    const meanMs = gaps.reduce((sum, gap) => sum + gap, 0) / gaps.length;
+    for (const [section, { keep, hourly, daily, weekly, monthly }] of retentionsOf(loaded)) {
+      warn(
+        hourly > 0 && shortestMs > HOUR_MS,
+        "TierFinerThanSchedule",
+        `${section}.hourly is set, but snapshots are at least ${formatDuration(shortestMs)} apart`,
+        `It keeps that many restore points. Use ${section}.keep, or take snapshots hourly.`,
+      );
+      const spanMs =
+        keep === "all" || daily + weekly + monthly > 0 ? Infinity : Math.max(keep * meanMs, hourly * HOUR_MS);
+      warn(
+        spanMs < 24 * HOUR_MS,
+        "ShortRetention",
+        `${section} reaches back only about ${formatDuration(spanMs)}, so a fault noticed next morning has no backup from before it`,
+        `Add ${section}.daily, or raise ${section}.keep.`,
+      );
+    }
   }
   warn(
     retention.local === "all",
@@ -128,7 +152,7 @@ export function adviseOn({ config, sources, file }: Loaded, nowMs: number): Fail
     "The unit m is minutes; three months is 90d.",
   );
 
-  const inline = [...sources].find(([key, source]) => KEYS.get(key)?.secret && source.startsWith(`${file}:`))?.[0];
+  const inline = [...sources].find(([key, source]) => settingOf(key)?.secret && source.startsWith(`${file}:`))?.[0];
   const mode = inline && file ? (statSync(file, { throwIfNoEntry: false })?.mode ?? 0) : 0;
   warn(
     mode & 0o004,

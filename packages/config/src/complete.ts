@@ -2,12 +2,11 @@
 import { homedir, hostname } from "node:os";
 import { join } from "node:path";
 import { configError, NodeName } from "@etcdward/contracts";
-import type { Written } from "./settings.ts";
-import { hasScheme } from "./values.ts";
+import { completeDestination, completeS3, type DestinationSettings, requireSeparate } from "./destinations.ts";
+import { completeEndpoint } from "./endpoints.ts";
+import type { Written, WrittenDestination, WrittenReceiver } from "./settings.ts";
 
 export type Config = ReturnType<typeof completeConfig>;
-
-const withScheme = (address: string, scheme: string) => (hasScheme(address) ? address : `${scheme}://${address}`);
 
 function defaultStateDir(env: NodeJS.ProcessEnv) {
   if (process.getuid?.() === 0) return "/var/lib/etcdward";
@@ -33,36 +32,48 @@ function completeRetention({ keep, hourly, daily, weekly, monthly, local, former
   };
 }
 
-export function completeConfig(written: Written, sources: ReadonlyMap<string, string>, env: NodeJS.ProcessEnv) {
-  const { etcd, s3, snapshot } = written;
+export function completeConfig(
+  written: Written & {
+    destinations?: Record<string, WrittenDestination>;
+    notifications?: Record<string, WrittenReceiver>;
+  },
+  sources: ReadonlyMap<string, string>,
+  env: NodeJS.ProcessEnv,
+) {
+  const { etcd, snapshot } = written;
   const stateDir = written.stateDir ?? defaultStateDir(env);
-  const s3Endpoint = s3.endpoint ?? (env["AWS_ENDPOINT_URL_S3"] || env["AWS_ENDPOINT_URL"] || undefined);
-  if (s3Endpoint && !URL.canParse(withScheme(s3Endpoint, "https")))
-    throw configError("AWS_ENDPOINT_URL is not a URL", "Correct it, or set s3.endpoint.");
-  const etcdScheme = etcd.caFile || etcd.certFile ? "https" : "http";
+  const s3 = completeS3(written.s3, env);
+  const retention = completeRetention(written.retention);
+  /** The one named s3 comes first. */
+  const destinations: DestinationSettings[] = [
+    ...(s3.bucket ? [{ ...s3, bucket: s3.bucket, type: "s3", name: "s3", section: "s3", retention } as const] : []),
+    ...Object.entries(written.destinations ?? {}).map(([name, each]) =>
+      completeDestination(name, each, retention, env),
+    ),
+  ];
   const config = {
     ...written,
     node: written.node ?? defaultNode(),
     stateDir,
     etcd: {
       ...etcd,
-      endpoint: withScheme(etcd.endpoint ?? "127.0.0.1:2379", etcdScheme),
-      httpUrl: etcd.httpUrl && withScheme(etcd.httpUrl, "http"),
+      endpoint: completeEndpoint(etcd.endpoint ?? "127.0.0.1:2379", Boolean(etcd.caFile ?? etcd.certFile)),
+      httpUrl: etcd.httpUrl && completeEndpoint(etcd.httpUrl, false),
     },
-    s3: {
-      ...s3,
-      endpoint: s3Endpoint && withScheme(s3Endpoint, "https"),
-      proxy: s3.proxy && (s3.proxy === "none" ? s3.proxy : withScheme(s3.proxy, "http")),
-    },
+    s3,
+    destinations,
+    notifications: Object.entries(written.notifications ?? {}).map(([name, each]) => ({ ...each, name })),
     snapshot: { ...snapshot, dir: snapshot.dir ?? join(stateDir, "snapshots") },
-    retention: completeRetention(written.retention),
+    retention,
   };
 
   const sourceOf = (key: string) => sources.get(key) ?? sources.get(`${key}File`);
   const refuse = (key: string, problem: string, remedy: string): never => {
     throw configError(`${sourceOf(key)}: ${key} ${problem}`, remedy);
   };
-  for (const [key, partner] of NEEDS) {
+  const sections = ["s3", ...destinations.map(({ section }) => section)];
+  const s3Needs = sections.flatMap((section) => S3_NEEDS.map((pair) => pair.map((key) => `${section}.${key}`)));
+  for (const [key = "", partner = ""] of [...NEEDS, ...s3Needs]) {
     if (sourceOf(key) && !sourceOf(partner))
       refuse(key, `is set without ${partner}`, `Set ${partner} too, or remove ${key}.`);
   }
@@ -77,11 +88,21 @@ export function completeConfig(written: Written, sources: ReadonlyMap<string, st
     const key = sources.has("health.staleAfter") ? "health.staleAfter" : "health.interval";
     refuse(key, "would make every report stale", "Make health.staleAfter several times as long as health.interval.");
   }
-  const { keep, hourly, daily, weekly, monthly } = config.retention;
-  if (!keep && hourly + daily + weekly + monthly === 0) {
-    const key = [...sources.keys()].find((name) => /^retention\.\w+ly$/.test(name)) ?? "retention";
-    refuse(key, "is 0, and no other rule keeps anything", "Set retention.keep to a number, or to all.");
+  const policies = [
+    ["", retention] as const,
+    ...destinations.map((each) => [`${each.section}.`, each.retention] as const),
+  ];
+  for (const [prefix, { keep, hourly, daily, weekly, monthly }] of policies) {
+    if (keep || hourly + daily + weekly + monthly > 0) continue;
+    const section = `${prefix}retention`;
+    const key = [...sources.keys()].find((name) => name.startsWith(`${section}.`) && name.endsWith("ly")) ?? section;
+    refuse(key, "is 0, and no other rule keeps anything", `Set ${section}.keep to a number, or to all.`);
   }
+  for (const { section } of destinations) {
+    if (sourceOf(`${section}.accountKey`) && sourceOf(`${section}.sasToken`))
+      refuse(`${section}.sasToken`, `is set beside ${section}.accountKey`, "Remove one of the two.");
+  }
+  requireSeparate(destinations, { "snapshot.dir": config.snapshot.dir, stateDir });
   return config;
 }
 
@@ -93,7 +114,9 @@ const NEEDS: [key: string, partner: string][] = [
   ["nats.certFile", "nats.keyFile"],
   ["nats.keyFile", "nats.certFile"],
   ["nats.password", "nats.user"],
-  ["s3.accessKey", "s3.secretKey"],
-  ["s3.secretKey", "s3.accessKey"],
-  ["s3.sessionToken", "s3.accessKey"],
+];
+const S3_NEEDS = [
+  ["accessKey", "secretKey"],
+  ["secretKey", "accessKey"],
+  ["sessionToken", "accessKey"],
 ];

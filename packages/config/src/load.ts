@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { configError, messageOf } from "@etcdward/contracts";
 import { type Config, completeConfig } from "./complete.ts";
-import { KEYS, type Secret, type Setting, type Written } from "./settings.ts";
-import { type Entry, type Layer, readEnvironment, readSmallFile } from "./sources.ts";
+import { keysOfDestinations } from "./destinations.ts";
+import { keysOfReceivers } from "./named-sections.ts";
+import { KEYS, type Secret, type Setting, settingOf, type Written } from "./settings.ts";
+import { type Entry, etcdctlNotes, type Layer, readEnvironment, readSmallFile } from "./sources.ts";
 import { withoutCredentials } from "./values.ts";
 
 const DEFAULT_FILE = "/etc/etcdward/config.yaml";
@@ -12,6 +14,8 @@ export interface Loaded {
   file: string | null;
   /** Where each key that is not at its default was set. */
   sources: ReadonlyMap<string, string>;
+  /** Every key that applies: the fixed ones, and those of each destination and receiver. */
+  keys: ReadonlyMap<string, Setting>;
   warnings: string[];
 }
 
@@ -41,7 +45,7 @@ export function mergeLayers(layers: Layer[]): Layer {
   for (const layer of layers) {
     for (const [key, entry] of layer) {
       const base = key.replace(/File$/, "");
-      const twin = KEYS.get(base)?.secret ? (base === key ? `${key}File` : base) : "";
+      const twin = settingOf(base)?.secret ? (base === key ? `${key}File` : base) : "";
       if (layer.has(twin))
         throw configError(`${entry.source}: both ${base} and ${base}File are set`, "Remove one of the two.");
       merged.delete(twin);
@@ -64,31 +68,35 @@ export async function loadConfig(given: Given): Promise<Loaded> {
   const usual = () => given.env["ETCDWARD_CONFIG"] || (existsSync(DEFAULT_FILE) ? DEFAULT_FILE : null);
   const file = given.file === undefined ? usual() : given.file;
   const fromFile = file === null ? new Map() : (await import("./file.ts")).readConfigFile(file);
-  const { layer, warnings } = readEnvironment(given.env);
+  const { layer, warnings } = readEnvironment(given.env, fromFile);
   const written = mergeLayers([fromFile, layer, given.flags ?? new Map()]);
   const loaded = { ...interpret(written, given.env), file, warnings };
   const completed = (await given.complete?.(written, loaded)) ?? written;
+  warnings.push(...etcdctlNotes(given.env, completed));
   return completed === written ? loaded : { ...loaded, ...interpret(completed, given.env) };
 }
 
-function interpret(entries: Layer, env: NodeJS.ProcessEnv): Pick<Loaded, "config" | "sources"> {
+function interpret(entries: Layer, env: NodeJS.ProcessEnv): Pick<Loaded, "config" | "sources" | "keys"> {
+  const keys = new Map([...KEYS, ...keysOfDestinations(entries), ...keysOfReceivers(entries)]);
   const values = new Map<string, unknown>();
-  for (const [key, setting] of KEYS) {
+  for (const [key, setting] of keys) {
     const entry =
       entries.get(key) ?? (setting.fallback === undefined ? undefined : { value: setting.fallback, source: "default" });
     values.set(key, entry && parseEntry(key, setting, entry));
   }
   const tree: Record<string, unknown> = {};
-  for (const [key, setting] of KEYS) {
+  for (const [key, setting] of keys) {
     let value = values.get(key);
     if (setting.secret) {
       const [literal, path] = [value, values.get(`${key}File`)];
       value = typeof path === "string" ? secretFromFile(key, setting, path) : literal && (() => literal);
     }
-    const [section = key, name] = key.split(".");
-    if (name === undefined) tree[section] = value;
-    else Object.assign((tree[section] ??= {}) as object, { [name]: value });
+    const parts = key.split(".");
+    const name = parts.pop() ?? key;
+    const enter = (section: typeof tree, part: string) =>
+      (Object.hasOwn(section, part) ? section[part] : (section[part] = {})) as typeof tree;
+    parts.reduce(enter, tree)[name] = value;
   }
   const sources = new Map([...entries].map(([key, { source }]) => [key, source]));
-  return { config: completeConfig(tree as Written, sources, env), sources };
+  return { config: completeConfig(tree as Written, sources, env), sources, keys };
 }

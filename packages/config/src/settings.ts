@@ -1,5 +1,6 @@
 // Every setting, by the key that users write. Variables, `etcdward config` and the docs check derive from this table.
 import { ClusterName, Compression, NodeName, SeriesName } from "@etcdward/contracts";
+import { etcdEndpoint } from "./endpoints.ts";
 import * as kind from "./values.ts";
 
 export interface Setting<T = unknown> {
@@ -18,10 +19,79 @@ const DAY_MS = 86_400_000;
 const web = ["https", "http"];
 const tlsFiles = { caFile: optional(kind.path), certFile: optional(kind.path), keyFile: optional(kind.path) };
 
+const bucket = (folderKey: string) =>
+  optional(
+    kind.matching(/^[A-Za-z0-9][\w.-]{0,254}$/, `must be a bucket's bare name; a path inside it goes in ${folderKey}`),
+  );
+
+const S3 = {
+  bucket: bucket("s3.folder"),
+  folder: standard(kind.bucketFolder, ""),
+  endpoint: optional(kind.address(web, { path: true })),
+  region: optional(kind.matching(/^[A-Za-z0-9]([\w-]{0,62})$/, "must be a region's name, such as eu-west-1")),
+  accessKey: secret(),
+  secretKey: secret(),
+  sessionToken: secret(),
+  caFile: optional(kind.path),
+  caData: optional(kind.certificates),
+  skipTlsVerify: standard(kind.yesNo, "false"),
+  proxy: optional(kind.address(["http", "https"], { credentials: true })),
+  addressing: standard(kind.oneOf(["auto", "path", "virtual-host"]), "auto"),
+  idleTimeout: standard(kind.duration(100, DAY_MS), "30s"),
+  serverSideEncryption: optional(kind.oneOf(["AES256", "aws:kms", "aws:kms:dsse"])),
+  kmsKeyId: optional(kind.text),
+  storageClass: optional(kind.matching(/^\w+$/, "must be a storage class, such as STANDARD_IA")),
+};
+
+export const COUNTS = {
+  keep: optional(kind.countOrAll),
+  hourly: optional(kind.count(0)),
+  daily: optional(kind.count(0)),
+  weekly: optional(kind.count(0)),
+  monthly: optional(kind.count(0)),
+};
+
+/** The settings below `destinations.NAME`, by its type. */
+export const DESTINATION_TYPES = {
+  s3: { ...S3, bucket: bucket("folder") },
+  azure: {
+    account: optional(
+      kind.matching(/^[a-z\d]{3,24}$/, "must be a storage account's name: 3 to 24 small letters and digits"),
+    ),
+    container: optional(
+      kind.matching(
+        /^[a-z\d][a-z\d-]{1,61}[a-z\d]$/,
+        "must be a container's bare name; a path inside it goes in folder",
+      ),
+    ),
+    folder: S3.folder,
+    endpoint: optional(kind.azureEndpoint),
+    accountKey: secret(),
+    sasToken: secret(),
+    clientId: optional(kind.text),
+    idleTimeout: S3.idleTimeout,
+  },
+  directory: { path: optional(kind.mountedPath), idleTimeout: S3.idleTimeout },
+};
+export type DestinationType = keyof typeof DESTINATION_TYPES;
+
+const EVERY_DESTINATION = {
+  type: optional(kind.oneOf(["s3", "azure", "directory"])),
+  retention: { ...COUNTS, formerLineages: optional(kind.duration()) },
+};
+
+/** The settings below `notifications.NAME`. */
+const RECEIVER = {
+  // Whoever knows a webhook's URL can post through it.
+  url: secret(kind.address(web, { credentials: true, path: true })),
+  format: standard(kind.oneOf(["json", "slack"]), "json"),
+  after: standard(kind.duration(0, 7 * DAY_MS), "1m"),
+};
+
 export const SETTINGS = {
   cluster: standard(kind.checked(ClusterName), "default"),
   node: optional(kind.checked(NodeName)),
-  distribution: standard(kind.oneOf(["none", "k3s", "rke2", "kubeadm"], "none"), "none"),
+  distribution: standard(kind.oneOf(["none", "k3s", "rke2", "kubeadm", "talos"], "none"), "none"),
   host: {
     configFile: optional(kind.path),
     dataDir: optional(kind.path),
@@ -32,12 +102,12 @@ export const SETTINGS = {
   history: standard(kind.duration(1000), "90d"),
   log: { level: standard(kind.oneOf(["debug", "info", "warn", "error"]), "info") },
   etcd: {
-    endpoint: optional(kind.address(["http", "https"])),
+    endpoint: optional(etcdEndpoint),
     ...tlsFiles,
     serverName: optional(kind.text),
     username: optional(kind.text),
     password: secret(),
-    httpUrl: optional(kind.address(["http", "https"])),
+    httpUrl: optional(etcdEndpoint),
     dataDir: optional(kind.path),
     quota: optional(kind.size),
     idleTimeout: standard(kind.duration(100, DAY_MS), "30s"),
@@ -50,26 +120,7 @@ export const SETTINGS = {
     ...tlsFiles,
     replicas: standard(kind.count(1, 5), "1"),
   },
-  s3: {
-    bucket: optional(
-      kind.matching(/^[A-Za-z0-9][\w.-]{0,254}$/, "must be a bucket's bare name; a path inside it goes in s3.folder"),
-    ),
-    folder: standard(kind.bucketFolder, ""),
-    endpoint: optional(kind.address(web, { path: true })),
-    region: optional(kind.matching(/^[A-Za-z0-9]([\w-]{0,62})$/, "must be a region's name, such as eu-west-1")),
-    accessKey: secret(),
-    secretKey: secret(),
-    sessionToken: secret(),
-    caFile: optional(kind.path),
-    caData: optional(kind.certificates),
-    skipTlsVerify: standard(kind.yesNo, "false"),
-    proxy: optional(kind.address(["http", "https"], { credentials: true })),
-    addressing: standard(kind.oneOf(["auto", "path", "virtual-host"]), "auto"),
-    idleTimeout: standard(kind.duration(100, DAY_MS), "30s"),
-    serverSideEncryption: optional(kind.oneOf(["AES256", "aws:kms", "aws:kms:dsse"])),
-    kmsKeyId: optional(kind.text),
-    storageClass: optional(kind.matching(/^\w+$/, "must be a storage class, such as STANDARD_IA")),
-  },
+  s3: S3,
   snapshot: {
     schedule: standard(kind.schedule, "0 */12 * * *"),
     timezone: standard(kind.timezone, "UTC"),
@@ -85,11 +136,7 @@ export const SETTINGS = {
   encryption: { recipients: standard(kind.listOf(kind.ageRecipient), ""), identityFile: optional(kind.identityPath) },
   upload: { retryInterval: standard(kind.duration(100), "5m"), attempts: standard(kind.count(1), "3") },
   retention: {
-    keep: optional(kind.countOrAll),
-    hourly: optional(kind.count(0)),
-    daily: optional(kind.count(0)),
-    weekly: optional(kind.count(0)),
-    monthly: optional(kind.count(0)),
+    ...COUNTS,
     local: optional(kind.countOrAll),
     formerLineages: standard(kind.duration(), "30d"),
   },
@@ -102,6 +149,13 @@ export const SETTINGS = {
     minSize: standard(kind.size, "100MiB"),
     pause: standard(kind.duration(), "30s"),
   },
+  continuous: {
+    enabled: standard(kind.yesNo, "false"),
+    flushInterval: standard(kind.duration(50, 3_600_000), "1s"),
+    window: standard(kind.duration(1000), "7d"),
+    folder: optional(kind.bucketFolder),
+    spoolLimit: standard(kind.size, "1GiB"),
+  },
   drill: { schedule: standard(kind.schedule, "off") },
   health: {
     interval: standard(kind.duration(50, DAY_MS), "2s"),
@@ -110,6 +164,7 @@ export const SETTINGS = {
   },
   kubernetes: {
     kubeconfig: optional(kind.path),
+    encryptionConfig: optional(kind.path),
     nodeSelector: optional(kind.text),
     nodeCondition: standard(kind.yesNo, "false"),
     snapshotRecords: standard(kind.yesNo, "false"),
@@ -130,6 +185,12 @@ type Values<T> = T extends { secret: true }
 /** The settings as written, before the defaults that depend on other settings. Durations are in milliseconds. */
 export type Written = Values<typeof SETTINGS>;
 
+export type WrittenDestination = {
+  [Type in DestinationType]: { type: Type } & Values<(typeof DESTINATION_TYPES)[Type]>;
+}[DestinationType] & { retention: Values<typeof EVERY_DESTINATION.retention> };
+
+export type WrittenReceiver = Values<typeof RECEIVER>;
+
 function flatten(tree: object, prefix = ""): [string, Setting][] {
   return Object.entries(tree).flatMap(([name, entry]: [string, object]): [string, Setting][] => {
     if (!("kind" in entry)) return flatten(entry, `${prefix}${name}.`);
@@ -141,8 +202,35 @@ function flatten(tree: object, prefix = ""): [string, Setting][] {
 /** Every dotted key, the `…File` twins of secrets included. */
 export const KEYS: ReadonlyMap<string, Setting> = new Map(flatten(SETTINGS));
 
+/** The keys below `destinations.NAME.` that a destination of this type takes. */
+export const destinationKeys = (type: DestinationType): ReadonlyMap<string, Setting> =>
+  new Map(flatten({ ...EVERY_DESTINATION, ...DESTINATION_TYPES[type] }));
+
+/** Those of all types together. */
+export const DESTINATION_KEYS: ReadonlyMap<string, Setting> = new Map(
+  (["s3", "azure", "directory"] as const).flatMap((type) => [...destinationKeys(type)]),
+);
+
+export const RECEIVER_KEYS: ReadonlyMap<string, Setting> = new Map(flatten(RECEIVER));
+
+/** The sections whose entries the user names, each with the keys below such a name. */
+export const NAMED_SECTIONS = { destinations: DESTINATION_KEYS, notifications: RECEIVER_KEYS };
+export type NamedSection = keyof typeof NAMED_SECTIONS;
+
+/** Splits `destinations.NAME.rest` or `notifications.NAME.rest`. */
+export function splitNamedKey(key: string): { section: NamedSection; name: string; rest: string } | undefined {
+  const [, section, name, rest = ""] = /^(destinations|notifications)\.([^.]+)(?:\.(.+))?$/s.exec(key) ?? [];
+  return name === undefined ? undefined : { section: section as NamedSection, name, rest };
+}
+
+/** Of any key, those below a name included. */
+export function settingOf(key: string): Setting | undefined {
+  const named = splitNamedKey(key);
+  return named ? NAMED_SECTIONS[named.section].get(named.rest) : KEYS.get(key);
+}
+
 export const variableOf = (key: string) =>
   `ETCDWARD_${key
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
-    .replaceAll(".", "_")
+    .replace(/[.-]/g, "_")
     .toUpperCase()}`;

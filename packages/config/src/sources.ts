@@ -2,6 +2,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { codeOf, configError, formatSize, messageOf } from "@etcdward/contracts";
 import { closest, distance } from "fastest-levenshtein";
+import { namedKeyOf, namedKeysOf } from "./named-sections.ts";
 import { KEYS, variableOf } from "./settings.ts";
 
 export interface Entry {
@@ -63,23 +64,46 @@ const VARIABLES = new Map([...KEYS.keys()].map((key) => [variableOf(key), key]))
 /** What Kubernetes injects into every pod for a Service whose name starts with etcdward. */
 const SERVICE_LINK = /_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP)\w*)?)$/;
 
-export function readEnvironment(env: NodeJS.ProcessEnv): { layer: Layer; warnings: string[] } {
+export function readEnvironment(env: NodeJS.ProcessEnv, file: Layer): { layer: Layer; warnings: string[] } {
+  const namedKeys = namedKeysOf(file);
   const layer: Layer = new Map();
   const warnings: string[] = [];
   const injected: string[] = [];
   for (const [name, value] of Object.entries(env)) {
     if (!name.startsWith("ETCDWARD_") || name === "ETCDWARD_CONFIG") continue;
-    const key = VARIABLES.get(name);
+    const key = VARIABLES.get(name) ?? namedKeyOf(name, namedKeys);
     if (key) {
       if (value?.trim()) layer.set(key, { value, source: name });
     } else if (SERVICE_LINK.test(name)) {
       injected.push(name);
     } else {
-      const near = nearest(name, VARIABLES.keys());
+      const near = nearest(name, [...VARIABLES.keys(), ...namedKeys.map(variableOf)]);
       warnings.push(`the variable ${name} is not a setting and is ignored${near ? `; did you mean ${near}?` : ""}`);
     }
   }
   if (injected.length > 0)
     warnings.push(`ignoring variables that Kubernetes seems to have injected: ${injected.join(", ")}`);
   return { layer, warnings };
+}
+
+const ETCDCTL_VARIABLES = {
+  ETCDCTL_ENDPOINTS: "etcd.endpoint",
+  ETCDCTL_CACERT: "etcd.caFile",
+  ETCDCTL_CERT: "etcd.certFile",
+  ETCDCTL_KEY: "etcd.keyFile",
+  ETCDCTL_USER: "etcd.username",
+  ETCDCTL_PASSWORD: "etcd.password",
+};
+
+/** etcdctl's variables often name all members or a load balancer, and a snapshot must be of this node's own member. */
+export function etcdctlNotes(env: NodeJS.ProcessEnv, settings: Layer): string[] {
+  const unused = Object.entries(ETCDCTL_VARIABLES).filter(
+    ([name, key]) => env[name] && !settings.has(key) && !settings.has(`${key}File`),
+  );
+  const [theirs, ours] = [unused.map(([name]) => name), unused.map(([, key]) => variableOf(key))];
+  return unused.length > 0
+    ? [
+        `etcdctl's ${theirs.join(", ")} ${unused.length > 1 ? "are" : "is"} not used; to reach etcd in that way, set ${ours.join(", ")}`,
+      ]
+    : [];
 }
