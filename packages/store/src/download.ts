@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { open } from "node:fs/promises";
 import { OperatorError } from "@etcdward/contracts";
 import { sleep } from "@etcdward/runtime";
-import type { Bucket, ObjectInfo } from "./bucket.ts";
+import type { ObjectInfo, ObjectStore } from "./object-store.ts";
 
 const TRIES_WITHOUT_PROGRESS = 4;
 const WRITE_BYTES = 1024 * 1024;
 
 /** Writes an object to a new 0600 file, and returns its SHA-256. After a stall or a reset it goes on where it was. */
 export async function downloadObject(
-  bucket: Bucket,
+  store: ObjectStore,
   object: ObjectInfo,
   path: string,
   onProgress: (doneBytes: number) => void,
@@ -37,7 +37,7 @@ export async function downloadObject(
   for (let fruitless = 0; received < object.size; await sleep(fruitless * 500, signal)) {
     const before = received;
     try {
-      await bucket.readFrom(object, received, take, signal);
+      await store.readFrom(object, received, take, signal);
     } catch (error) {
       if (diskError || !(error instanceof OperatorError && error.retryable)) throw diskError ?? error;
       fruitless = received > before ? 0 : fruitless + 1;

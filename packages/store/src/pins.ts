@@ -1,55 +1,52 @@
-import { type CopyResult, iso, type Pin } from "@etcdward/contracts";
-import type { Folder } from "./folder.ts";
+import { type CopyResult, formatDuration, type Pin } from "@etcdward/contracts";
+import type { Destination } from "./destination.ts";
+import { removePin } from "./notes.ts";
+import { GIVEN_UP_AFTER_MS, isBeingDeleted } from "./tombstones.ts";
 import { isSnapshot, reportOn, type Verdict } from "./verdicts.ts";
 
-interface Pinning {
-  by: string;
-  dryRun: boolean;
-  /** A node has, or may have, a copy that is yet to upload. The pin then waits for it. */
-  mayStillArrive: boolean;
-}
+const BEING_DELETED: Verdict = {
+  outcome: "refused",
+  reason: "BeingDeleted",
+  message: "its deletion has begun, so a pin would not protect it",
+  remedy: `Fetch it now. If it is still there in ${formatDuration(GIVEN_UP_AFTER_MS)}, that deletion was given up: pin it again.`,
+};
+
+const isStored = async (destination: Destination, name: string, signal: AbortSignal) =>
+  (await isSnapshot(destination, name, signal)) && (await destination.lookUp(name, signal)) !== undefined;
 
 /**
  * The pin is written first, and counts only if there is no tombstone afterwards; a delete does the opposite. A pin
- * that lost such a race is left in place, since another caller may have been promised it.
+ * that lost such a race is left in place, since another caller may have been promised it. With `mayStillArrive`, a
+ * node has a copy that may be on its way, and the pin waits for it.
  */
 export function pinSnapshot(
-  folder: Folder,
-  name: string,
-  { by, dryRun, mayStillArrive }: Pinning,
+  destination: Destination,
+  pin: Pin,
+  { dryRun, mayStillArrive }: { dryRun: boolean; mayStillArrive: boolean },
   signal: AbortSignal,
 ): Promise<CopyResult> {
-  return reportOn(folder, name, signal, async (): Promise<Verdict> => {
-    const hasTombstone = async () => (await folder.readSidecar(name, "tombstone", signal)) !== undefined;
-    const doomed = await hasTombstone();
-    const stored = (await isSnapshot(folder, name, signal)) && (await folder.lookUp(name, signal)) !== undefined;
-    if (!stored && (doomed || !mayStillArrive)) return { outcome: "not-found" };
-    if (!doomed && !dryRun)
-      await folder.writeSidecar(
-        name,
-        "pin",
-        { version: 1, snapshot: name, at: iso(Date.now()), by } satisfies Pin,
-        signal,
-      );
-    if (!doomed && !(await hasTombstone())) return { outcome: stored ? "pinned" : "not-found" };
-    return {
-      outcome: "refused",
-      reason: "BeingDeleted",
-      message: "its deletion has begun, so a pin would not protect it",
-      remedy: `Copy it elsewhere now. If that deletion was given up, remove ${folder.sidecarKey(name, "tombstone")} and pin again.`,
-    };
+  const name = pin.snapshot;
+  return reportOn(destination, name, signal, async (): Promise<Verdict> => {
+    const doomed = await isBeingDeleted(destination, name, signal);
+    const stored = await isStored(destination, name, signal);
+    if (!stored && (!mayStillArrive || (await destination.readSidecar(name, "tombstone", signal))))
+      return { outcome: "not-found" };
+    if (doomed) return BEING_DELETED;
+    if (!dryRun) await destination.writeSidecar(name, "pin", pin, signal);
+    if (await isBeingDeleted(destination, name, signal)) return BEING_DELETED;
+    return { outcome: stored ? "pinned" : "not-found" };
   });
 }
 
 export function unpinSnapshot(
-  folder: Folder,
+  destination: Destination,
   name: string,
-  { dryRun }: Pinning,
+  { dryRun, ends }: { dryRun: boolean; ends: readonly string[] },
   signal: AbortSignal,
 ): Promise<CopyResult> {
-  return reportOn(folder, name, signal, async () => {
-    if ((await folder.readSidecar(name, "pin", signal)) && !dryRun) await folder.deleteSidecar(name, "pin", signal);
-    const stored = (await isSnapshot(folder, name, signal)) && (await folder.lookUp(name, signal));
+  return reportOn(destination, name, signal, async () => {
+    const stored = await isStored(destination, name, signal);
+    if (!dryRun) await removePin(destination, name, stored ? ends : [], signal);
     return { outcome: stored ? "unpinned" : "not-found" };
   });
 }

@@ -1,7 +1,19 @@
-import { type CopyResult, fromObjectLabels, hasReason, iso, PINNED, type Tombstone } from "@etcdward/contracts";
-import type { ObjectDetails } from "./bucket.ts";
-import { DIGEST_LABEL, type Folder } from "./folder.ts";
-import { isSnapshot, reportOn, type Verdict } from "./verdicts.ts";
+import {
+  type CopyResult,
+  fromObjectLabels,
+  hasReason,
+  iso,
+  OperatorError,
+  PINNED,
+  Tombstone,
+  tryDocument,
+} from "@etcdward/contracts";
+import { Scope } from "@etcdward/runtime";
+import { type Destination, DIGEST_LABEL } from "./destination.ts";
+import { readPin } from "./notes.ts";
+import type { ObjectDetails } from "./object-store.ts";
+import { DELETE_WITHIN_MS, isBeingDeleted } from "./tombstones.ts";
+import { isRefusal, isSnapshot, reportOn, type Verdict } from "./verdicts.ts";
 
 export interface Removal extends Pick<Tombstone, "cluster" | "by" | "reason"> {
   dryRun: boolean;
@@ -16,6 +28,13 @@ const locked = (untilMs: number): Verdict => ({
   remedy: "Retention tries again at every pass. Repeat a `delete` once the lock has ended.",
 });
 
+const tooSlow = () =>
+  new OperatorError("the store did not finish the deletion in time", {
+    reason: "StoreTimeout",
+    remedy: "Check the store, and run the command again.",
+    retryable: true,
+  });
+
 const HIDDEN: Verdict = {
   outcome: "hidden",
   reason: "Versioned",
@@ -24,62 +43,87 @@ const HIDDEN: Verdict = {
 };
 
 /**
- * Deletes the bucket's copy, unless it is pinned. No lease can fence S3, so the order is the guard: tombstone, then
+ * Deletes a destination's copy, unless it is pinned. No lease can fence a store, so the order is the guard: tombstone, then
  * read the pin, then the object, and the manifest last. A pin does the opposite, so of two that race, one sees the
- * other. A tombstone is never taken back: another deleter may be relying on it.
+ * other. A tombstone is withdrawn only after a refusal, and only if no other deleter may be relying on it.
  */
 export const removeSnapshot = (
-  folder: Folder,
+  destination: Destination,
   name: string,
   removal: Removal,
   signal: AbortSignal,
-): Promise<CopyResult> => reportOn(folder, name, signal, () => remove(folder, name, removal, signal));
+): Promise<CopyResult> => reportOn(destination, name, signal, () => remove(destination, name, removal, signal));
 
 async function remove(
-  folder: Folder,
+  destination: Destination,
   name: string,
   { cluster, by, reason, dryRun, mayStillArrive }: Removal,
   signal: AbortSignal,
 ): Promise<Verdict> {
-  const isPinned = async () => (await folder.readSidecar(name, "pin", signal)) !== undefined;
+  const isPinned = async () => (await readPin(destination, name, signal)).pinned;
   // The pin first: unlike a HEAD, its read tells a missing bucket from a missing key.
   const pinned = await isPinned();
-  const object = await folder.lookUp(name, signal);
-  if (!(await isSnapshot(folder, name, signal))) return { outcome: "not-found" };
+  const object = await destination.lookUp(name, signal);
+  if (!(await isSnapshot(destination, name, signal))) return { outcome: "not-found" };
   if (object && pinned) return PINNED;
-  if (object?.lockedUntilMs && object.lockedUntilMs > folder.bucket.nowMs()) return locked(object.lockedUntilMs);
+  if (object?.lockedUntilMs && object.lockedUntilMs > destination.store.nowMs()) return locked(object.lockedUntilMs);
   const gone: Verdict = { outcome: object ? "deleted" : "not-found" };
-  if (dryRun || (!object && !mayStillArrive && !(await folder.readSidecar(name, "manifest", signal)))) return gone;
+  if (dryRun || (!object && !mayStillArrive && !(await destination.readSidecar(name, "manifest", signal)))) return gone;
 
   const tombstone: Tombstone = { version: 1, snapshot: name, cluster, at: iso(Date.now()), by, reason };
-  await folder.writeSidecar(name, "tombstone", tombstone, signal);
+  using patience = new Scope(signal, DELETE_WITHIN_MS, tooSlow);
+  const isAlone = await writeTombstone(destination, tombstone, signal);
   if (object && (await isPinned())) return PINNED;
-  const hidden = object !== undefined && (await deleteObject(folder, object, signal));
+  let hidden: boolean;
+  try {
+    hidden = object !== undefined && (await deleteObject(destination, object, patience.signal));
+  } catch (error) {
+    if (isAlone && isRefusal(error)) await withdraw(destination, tombstone, signal).catch(() => {});
+    throw error;
+  }
   // The snapshot is gone whatever happens to its manifest, and a later sweep removes one that stays.
-  await folder.deleteSidecar(name, "manifest", signal).catch(() => {});
-  if (object && mayHaveCompanion(object)) await folder.bucket.delete(folder.companionKey(name), signal).catch(() => {});
+  await destination.deleteSidecar(name, "manifest", signal).catch(() => {});
+  if (object && mayHaveCompanion(object))
+    await destination.store.remove(destination.companionKey(name), signal).catch(() => {});
   return hidden ? HIDDEN : gone;
+}
+
+/** Says whether no other deletion was under way. */
+async function writeTombstone(destination: Destination, tombstone: Tombstone, signal: AbortSignal) {
+  const name = tombstone.snapshot;
+  if (await destination.createSidecar(name, "tombstone", tombstone, signal)) return true;
+  const isAlone = !(await isBeingDeleted(destination, name, signal));
+  await destination.writeSidecar(name, "tombstone", tombstone, signal);
+  return isAlone;
+}
+
+/** By writing, since a store that refuses deletions would refuse this one too. */
+async function withdraw(destination: Destination, own: Tombstone, signal: AbortSignal) {
+  const found = tryDocument(Tombstone, (await destination.readSidecar(own.snapshot, "tombstone", signal))?.text);
+  if (found?.at === own.at && found.by === own.by)
+    await destination.writeSidecar(own.snapshot, "tombstone", { ...own, withdrawn: true }, signal);
 }
 
 /** Any but our own from outside k3s, which are spared the call. */
 const mayHaveCompanion = ({ metadata }: ObjectDetails) =>
-  !metadata[DIGEST_LABEL] || fromObjectLabels(metadata) !== undefined;
+  !metadata?.[DIGEST_LABEL] || fromObjectLabels(metadata) !== undefined;
 
 /** Says whether the object was only hidden. */
 async function deleteObject(
-  folder: Folder,
+  destination: Destination,
   { key, lockedUntilMs, versionId }: ObjectDetails,
   signal: AbortSignal,
 ): Promise<boolean> {
+  signal.throwIfAborted();
   // Object Lock forces versioning on, and there the lock was the protection wanted. Other versioned buckets keep
   // their versions on purpose.
   if (lockedUntilMs !== undefined && versionId) {
     try {
-      await folder.bucket.delete(key, signal, versionId);
-      if (!(await folder.bucket.head(key, signal))) return false;
+      await destination.store.remove(key, signal, versionId);
+      if (!(await destination.store.head(key, signal))) return false;
     } catch (error) {
       if (!hasReason(error, "AccessDenied")) throw error;
     }
   }
-  return (await folder.bucket.delete(key, signal)).hidden;
+  return (await destination.store.remove(key, signal)).hidden;
 }

@@ -14,15 +14,34 @@ import {
   type S3ClientConfig,
   UploadPartCommand,
 } from "@aws-sdk/client-s3";
+import { QuickReads } from "./quick-reads.ts";
+import type { Transport } from "./transport.ts";
+
+export { createTransport } from "./transport.ts";
 
 type Input<Command extends new (input: never) => unknown> = ConstructorParameters<Command>[0] & {};
 
 /** The SDK's own class of this kind would bundle all of its hundred commands. */
-export function createS3(config: S3ClientConfig) {
+export function createS3(config: S3ClientConfig & { endpoint?: string | undefined; requestHandler: Transport }) {
   const client = new S3Client(config);
+  const quickReads = new QuickReads(config.requestHandler, async () => ({
+    credentials: await client.config.credentials(),
+    nowMs: Date.now() + client.config.systemClockOffset,
+  }));
+  // The SDK names the operation in a parameter that S3 does not need and Google refuses.
+  if (config.endpoint && new URL(config.endpoint).hostname.endsWith(".googleapis.com")) {
+    client.middlewareStack.add(
+      (next) => (call) => {
+        delete (call.request as { query: Record<string, unknown> }).query["x-id"];
+        return next(call);
+      },
+      { step: "build" },
+    );
+  }
   const calls = (abortSignal: AbortSignal) => {
     const options = { abortSignal };
     return {
+      quickReads,
       listV2: (input: Input<typeof ListObjectsV2Command>) => client.send(new ListObjectsV2Command(input), options),
       listV1: (input: Input<typeof ListObjectsCommand>) => client.send(new ListObjectsCommand(input), options),
       head: (input: Input<typeof HeadObjectCommand>) => client.send(new HeadObjectCommand(input), options),

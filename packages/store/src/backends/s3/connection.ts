@@ -2,10 +2,10 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Config, readTlsFiles } from "@etcdward/config";
-import type { S3 } from "./s3-sdk.ts";
-import { createTransport } from "./transport.ts";
+import { StoreClock } from "../store-clock.ts";
+import type { S3 } from "./sdk.ts";
 
-export type StoreSettings = Config["s3"] & { bucket: string };
+export type StoreSettings = Config["s3"] & { bucket: string; section: string };
 
 function usesPathStyle({ addressing, endpoint }: StoreSettings) {
   if (addressing !== "auto") return addressing === "path";
@@ -37,34 +37,35 @@ async function defaultChain(region: string) {
 
 /** Hands out an S3 client that matches the credential and certificate files as they are now. */
 export class Connection implements Disposable {
+  /** The bucket's, once the store has named it, as it does in a redirect. */
+  region: string | undefined;
   readonly #settings: StoreSettings;
   #current: { version: string; client: S3 } | undefined;
-  #clockOffsetMs = Date.now() - performance.now();
+  #sdk: Promise<typeof import("./sdk.ts")> | undefined;
+  readonly #clock = new StoreClock();
 
   constructor(settings: StoreSettings) {
     this.#settings = settings;
   }
 
-  /** The store's time, to within a second, as of its last answer. No node's wrong clock can move it. */
-  nowMs = () => Math.round(performance.now() + this.#clockOffsetMs);
+  nowMs = this.#clock.nowMs;
 
   async client(): Promise<S3> {
-    const { createS3 } = await import("./s3-sdk.ts");
+    const { createS3, createTransport } = await (this.#sdk ??= import("./sdk.ts"));
     const settings = this.#settings;
     const { accessKey, secretKey, sessionToken } = settings;
     const keys = accessKey &&
       secretKey && { accessKeyId: accessKey(), secretAccessKey: secretKey(), sessionToken: sessionToken?.() };
-    const ca = [readTlsFiles("s3", settings).ca, settings.caData].filter(Boolean).join("\n") || undefined;
+    const ca = [readTlsFiles(settings.section, settings).ca, settings.caData].filter(Boolean).join("\n") || undefined;
     const version = JSON.stringify([keys ?? sharedFilesVersion(), ca]);
     if (this.#current?.version === version) return this.#current.client;
 
-    const chosenRegion = settings.region ?? (process.env["AWS_REGION"] || process.env["AWS_DEFAULT_REGION"]);
-    const region = chosenRegion || "us-east-1";
+    const region = settings.region ?? "us-east-1";
     let chain: ReturnType<typeof defaultChain> | undefined;
     // The client before is left to finish its requests; its idle sockets close by themselves.
     const client = createS3({
       region,
-      followRegionRedirects: !chosenRegion && !settings.endpoint,
+      followRegionRedirects: !settings.region && !settings.endpoint,
       endpoint: settings.endpoint,
       forcePathStyle: usesPathStyle(settings),
       credentials: keys ?? (async () => (await (chain ??= defaultChain(region)))()),
@@ -74,13 +75,9 @@ export class Connection implements Disposable {
       expectContinueHeader: false,
       defaultsMode: "legacy",
       maxAttempts: 3,
-      requestHandler: createTransport({
-        idleTimeoutMs: settings.idleTimeout,
-        ca,
-        verify: !settings.skipTlsVerify,
-        proxy: settings.proxy,
-        // The header is cut to whole seconds, so the middle of that second is the best guess.
-        onDate: (epochMs) => (this.#clockOffsetMs = epochMs + 500 - performance.now()),
+      requestHandler: createTransport({ ...settings, ca }, (headers) => {
+        this.#clock.set(headers["date"]);
+        this.region = /^[\w-]{1,63}$/.exec(headers["x-amz-bucket-region"] ?? "")?.[0] ?? this.region;
       }),
     });
     this.#current = { version, client };

@@ -7,7 +7,7 @@ const MOST_EXTRA_LOOKS = 4 * LOOKS_PER_TIMEOUT;
 
 /**
  * Bytes that the kernel has accepted and the peer has not. On a slow link megabytes wait there, and the process
- * sees nothing move for minutes. Only Linux tells.
+ * sees nothing move for minutes, so that without this no upload would ever finish there. Only Linux tells.
  */
 async function unacknowledgedBytes({ localPort, remotePort, remoteFamily }: Socket): Promise<string | undefined> {
   const table = await readFile(`/proc/net/tcp${remoteFamily === "IPv6" ? "6" : ""}`, "latin1").catch(() => "");
