@@ -1,5 +1,6 @@
 import { type Config, hasScheme, readSmallFile, readTlsFiles, withoutCredentials } from "@etcdward/config";
 import { busNames, codeOf, messageOf, OperatorError, toOperatorError, toToken } from "@etcdward/contracts";
+import { trusting } from "@etcdward/runtime";
 import { jetstream, type JetStreamClient, type JetStreamManager, jetstreamManager } from "@nats-io/jetstream";
 import { connect, type ConnectionOptions, credsAuthenticator, type NatsConnection } from "@nats-io/transport-node";
 
@@ -22,6 +23,7 @@ function optionsOf({ nats }: Config): ConnectionOptions {
   const user = nats.user ?? (inUrl && decodeURIComponent(inUrl.username));
   const pass = nats.password?.() ?? (inUrl && decodeURIComponent(inUrl.password));
   const secure = nats.caFile || nats.certFile || urls.some(({ protocol }) => protocol === "tls:");
+  const files = secure ? readTlsFiles("nats", nats) : undefined;
   return {
     servers: urls.map(({ hostname, port }) => `${hostname}:${port || 4222}`),
     ...(nats.credsFile && {
@@ -29,7 +31,7 @@ function optionsOf({ nats }: Config): ConnectionOptions {
     }),
     // NATS reads a URL with a user and no password as a token.
     ...(user && (pass || nats.user ? { user, pass } : { token: user })),
-    ...(secure && { tls: readTlsFiles("nats", nats) }),
+    ...(files && { tls: { ...files, ...trusting(files.ca) } }),
     timeout: CONNECT_TIMEOUT_MS,
     pingInterval: 3000,
     maxPingOut: 3,
@@ -50,7 +52,8 @@ export function busError(error: unknown, { nats }: Config): OperatorError {
       retryable: true,
       cause: error,
     });
-  if (/authoriz|authenticat|permissions? violation/i.test(text)) {
+  // "Authentication Timeout" only says that the handshake was slow, as between two busy machines.
+  if (/authoriz|authenticat(?!ion timeout)|permissions? violation/i.test(text)) {
     return fail("BusAccessDenied", "Check nats.user and nats.password, or nats.credsFile, and what that user may do.");
   }
   if (/certificate|\btls\b|\bssl\b/i.test(text) || /CERT/.test(codeOf(error) ?? "")) {

@@ -2,10 +2,12 @@ import { type Copy, InventoryRecord, iso, toToken } from "@etcdward/contracts";
 import type { Bus } from "./connection.ts";
 import { KeyValue, type Stored } from "./key-value.ts";
 
-export type CopyId = Pick<Copy, "name" | "holder">;
+export type CopyId = Pick<Copy, "name" | "holder" | "destination">;
 
-const keyOf = ({ name, holder }: CopyId) =>
-  holder === null ? `s3.${toToken(name)}` : `local.${toToken(holder)}.${toToken(name)}`;
+function keyOf({ name, holder, destination }: CopyId) {
+  if (holder !== null) return `local.${toToken(holder)}.${toToken(name)}`;
+  return destination ? `dest.${toToken(destination)}.${toToken(name)}` : `s3.${toToken(name)}`;
+}
 
 /** Writes that rest on one look at storage. Each is skipped if its key has changed since that look began. */
 export interface Look extends Disposable {

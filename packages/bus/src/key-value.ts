@@ -66,17 +66,23 @@ export class KeyValue {
     };
   }
 
-  /** Every key, read as a stream: one by one, 100,000 would take a minute. */
-  async readAll<T>(schema: z.ZodType<T>, signal: AbortSignal): Promise<Map<string, Stored<T>>> {
+  /** Every key, read as a stream: one by one, 100,000 would take a minute. What is `known` is not held twice. */
+  async readAll<T>(
+    schema: z.ZodType<T>,
+    signal: AbortSignal,
+    known?: ReadonlyMap<string, Stored<T>>,
+  ): Promise<Map<string, Stored<T>>> {
     const entries = new Map<string, Stored<T>>();
     for await (const message of readStream(this.#bus, this.#stream, { deliver_policy: DeliverPolicy.All }, signal)) {
-      const key = message.subject.slice(this.#prefix.length);
-      entries.set(key, {
-        key,
-        value: parseOrSkip(schema, message.string()),
-        revision: message.seq,
-        writtenAtMs: message.time.getTime(),
-      });
+      const [key, revision, writtenAtMs] = [
+        message.subject.slice(this.#prefix.length),
+        message.seq,
+        message.time.getTime(),
+      ];
+      const before = known?.get(key);
+      // A wipe counts the revisions again.
+      if (before?.revision === revision && before.writtenAtMs === writtenAtMs) entries.set(before.key, before);
+      else entries.set(key, { key, value: parseOrSkip(schema, message.string()), revision, writtenAtMs });
     }
     return entries;
   }

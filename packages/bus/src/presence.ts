@@ -6,7 +6,7 @@ import { KeyValue } from "./key-value.ts";
 const keyOf = (node: string) => `agent.${toToken(node)}`;
 
 export interface Agent extends Presence {
-  /** Since its last report, by the bus's clock. */
+  /** Since its last report was made, by the bus's clock. */
   ageMs: number;
   /** It has reported within `health.staleAfter`, and has not said goodbye. */
   fresh: boolean;
@@ -24,7 +24,11 @@ export interface Roster {
 export function presenceReporter(bus: Bus): (presence: Presence) => Promise<{ contested: boolean }> {
   const state = new KeyValue(bus, bus.names.stateBucket);
   let last: number | undefined;
-  return async (presence) => {
+  return async (report) => {
+    // The bus's time, less the whole round trip: if it errs, the report reads older than it is.
+    const askedAt = performance.now();
+    const { nowMs } = await state.inspect();
+    const presence = { ...report, madeAtMs: Math.floor(nowMs - (performance.now() - askedAt)) };
     const key = keyOf(presence.node);
     const unopposed = last === undefined ? undefined : await state.compareAndSet(key, presence, last);
     const contested =
@@ -40,7 +44,7 @@ export async function readRoster(bus: Bus): Promise<Roster> {
   const entries = await Promise.all(keys.sort().map((key) => state.get(key, Presence)));
   const agents = entries.flatMap((entry) => {
     if (!entry?.value || entry.key !== keyOf(entry.value.node)) return [];
-    const ageMs = Math.abs(nowMs - entry.writtenAtMs);
+    const ageMs = Math.max(Math.abs(nowMs - entry.writtenAtMs), nowMs - (entry.value.madeAtMs ?? nowMs));
     return { ...entry.value, ageMs, fresh: !entry.value.stopped && ageMs < bus.config.health.staleAfter };
   });
   return { agents, nowMs, ageMs: nowMs - createdAtMs };

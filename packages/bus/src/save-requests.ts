@@ -86,7 +86,7 @@ export interface Patience {
 export async function requestSave(
   bus: Bus,
   node: string,
-  save: Pick<SaveRequest, "requestId" | "series" | "force">,
+  save: Pick<SaveRequest, "requestId" | "series" | "force" | "knowsDestinations">,
   { timeoutMs, silenceMs }: Patience,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,

@@ -1,6 +1,7 @@
 import type { Config } from "@etcdward/config";
 import { abortable, FaultLog, type Log, Scope, sleep } from "@etcdward/runtime";
 import { type Bus, busError, connectBus } from "./connection.ts";
+import { Refusals } from "./refusals.ts";
 import { ensureTopology } from "./topology.ts";
 
 const REDIAL_MS = 500;
@@ -15,17 +16,29 @@ export class BusLink {
   readonly #service: string;
   readonly #log: Log;
   readonly #faults: FaultLog;
+  readonly #refusals: Refusals;
 
   constructor(config: Config, service: string, log: Log) {
     this.#config = config;
     this.#service = service;
     this.#log = log;
     this.#faults = new FaultLog(log, "the bus connection");
+    this.#refusals = new Refusals(config, log);
+  }
+
+  /** Set while the bus refuses this service's login, or something that it does. */
+  get refusal() {
+    return this.#refusals.current;
   }
 
   /** Why there is no connection; undefined while there is one. */
   get problem(): string | undefined {
     return this.bus ? undefined : (this.#faults.failure?.reason ?? "not connected yet");
+  }
+
+  /** What ended the last connection, or kept the last attempt from making one, until one has held. */
+  get failure() {
+    return this.#faults.failure;
   }
 
   /**
@@ -36,10 +49,13 @@ export class BusLink {
     while (!stop.aborted) {
       try {
         await using bus = await abortable(connectBus(this.#config, this.#service), stop);
+        void this.#refusals.watch(bus);
         await abortable(ensureTopology(bus), stop);
         await this.#attend(bus, stop, session);
       } catch (error) {
-        if (!stop.aborted) this.#faults.failed(busError(error, this.#config));
+        if (stop.aborted) return;
+        this.#faults.failed(busError(error, this.#config));
+        this.#refusals.ended(error);
       }
       await sleep(REDIAL_MS * (0.5 + Math.random()), stop);
     }

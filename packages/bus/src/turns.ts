@@ -35,8 +35,8 @@ export class Turns {
   }
 
   /** Undefined when somebody else changed the turn first. */
-  write = ({ state, node, memberId }: Omit<Turn, "version">, overRevision: number) =>
-    this.#state.compareAndSet(TURN_KEY, { version: 1, state, node, memberId } satisfies Turn, overRevision);
+  write = ({ state, node, memberId, replacing }: Omit<Turn, "version">, overRevision: number) =>
+    this.#state.compareAndSet(TURN_KEY, { version: 1, state, node, memberId, replacing } satisfies Turn, overRevision);
 
   /** An operator's word that a silent node is not defragmenting. It holds until that node's agent speaks again. */
   vouchFor = (node: string) => this.#state.put(releasedKey(node), { version: 1, node });

@@ -1,10 +1,12 @@
 // gRPC over node:http2, to one member, with no retries. General clients re-send a Defragment to other members,
 // and copy the snapshot stream several times over.
+import type { X509Certificate } from "node:crypto";
 import { addAbortListener, once } from "node:events";
 import { type ClientHttp2Session, connect, constants, type IncomingHttpHeaders } from "node:http2";
-import { isIP, type Socket } from "node:net";
-import { checkServerIdentity } from "node:tls";
-import { type Config, readTlsFiles } from "@etcdward/config";
+import type { Socket } from "node:net";
+import { TLSSocket } from "node:tls";
+import type { Config } from "@etcdward/config";
+import { dial, originOf } from "./dial.ts";
 
 /** With HTTP/2's default of 64 KiB, etcd spends most of a snapshot waiting for window updates. */
 const WINDOW_BYTES = 4 * 1024 * 1024;
@@ -47,6 +49,8 @@ function outcomeOf(headers: IncomingHttpHeaders): Error | undefined {
 }
 
 export class Channel {
+  /** What the server presented on the last connection. */
+  certificate: X509Certificate | undefined;
   readonly #settings: Config["etcd"];
   #session: Promise<ClientHttp2Session> | undefined;
   #opened: ClientHttp2Session | undefined;
@@ -56,11 +60,9 @@ export class Channel {
   }
 
   async #connect(): Promise<ClientHttp2Session> {
-    const { endpoint, serverName } = this.#settings;
-    const session = connect(endpoint, {
-      ...(endpoint.startsWith("https:") && readTlsFiles("etcd", this.#settings)),
-      ...(serverName && !isIP(serverName) && { servername: serverName }),
-      checkServerIdentity: (host, certificate) => checkServerIdentity(serverName ?? host, certificate),
+    const { endpoint } = this.#settings;
+    const session = connect(originOf(endpoint), {
+      createConnection: () => dial(this.#settings, endpoint, "h2"),
       settings: { initialWindowSize: WINDOW_BYTES },
     });
     this.#opened = session;
@@ -71,6 +73,7 @@ export class Channel {
     session.on("error", forget).on("goaway", forget).on("close", forget);
     const closed = once(session, "close").then(() => Promise.reject(new Error("the connection closed at once")));
     const [, socket] = (await Promise.race([once(session, "connect"), closed])) as [unknown, Socket];
+    if (socket instanceof TLSSocket) this.certificate = socket.getPeerX509Certificate();
     session.setLocalWindowSize(WINDOW_BYTES);
     // Notices a vanished host during a call that has no deadline.
     socket.setKeepAlive(true, 15_000);
@@ -92,6 +95,8 @@ export class Channel {
       "content-type": "application/grpc",
       te: "trailers",
       ...(token && { token }),
+      // Without it, a member that is cut off from the others keeps a watch open, and silent.
+      ...(path.endsWith("/Watch") && { hasleader: "true" }),
     });
     const headers: IncomingHttpHeaders = {};
     let receiving: Promise<void> | undefined;

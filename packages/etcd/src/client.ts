@@ -15,9 +15,10 @@ import {
   toHexId,
 } from "./protocol.ts";
 import { earlyRelease, SnapshotStreamParser } from "./snapshot-stream.ts";
+import { type WatchAnswer, WatchStreamParser } from "./watch-stream.ts";
 
 const CALL_TIMEOUT_MS = 10_000;
-const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
+const MAX_RESPONSE_BYTES = 16 * 1024 * 1024;
 const STALE_TOKEN = /invalid auth token|revision of auth store|revision in header is old|user name is empty/;
 
 export interface MemberStatus {
@@ -30,6 +31,7 @@ export interface MemberStatus {
   dbSize: number;
   dbSizeInUse: number;
   raftIndex: number;
+  appliedIndex: number;
   /** Only where etcd gives a value that can be trusted. */
   quota: number | null;
   /** The whole cluster's alarms, as this member knows them. */
@@ -50,6 +52,10 @@ export class EtcdClient implements Disposable {
     this.#channel = new Channel(settings);
   }
 
+  get servingCertificate() {
+    return this.#channel.certificate;
+  }
+
   async status(signal: AbortSignal, timeoutMs = CALL_TIMEOUT_MS): Promise<MemberStatus> {
     const status = await this.#unary("Status", {}, "reach", signal, timeoutMs);
     return {
@@ -62,6 +68,7 @@ export class EtcdClient implements Disposable {
       dbSize: Number(status.dbSize),
       dbSizeInUse: Number(status.dbSizeInUse),
       raftIndex: Number(status.raftIndex),
+      appliedIndex: Number(status.raftAppliedIndex),
       quota: /^3\.6\.[0-5]\b/.test(status.version) ? null : Math.max(0, Number(status.dbSizeQuota)) || null,
       alarms: status.errors.flatMap((line) => {
         const alarm = /alarm:\s*(\w+)/.exec(line)?.[1];
@@ -76,15 +83,56 @@ export class EtcdClient implements Disposable {
     return Number((await this.#unary("Range", request, "read from", signal, timeoutMs)).header.revision);
   }
 
+  /** False once a compaction has gone past the revision. */
+  async hasRevision(revision: number, signal: AbortSignal) {
+    const request = { key: Buffer.from("health"), count_only: true, revision };
+    return this.#unary("Range", request, "read from", signal, CALL_TIMEOUT_MS).then(
+      () => true,
+      (error: unknown) => (messageOf(error).includes("has been compacted") ? false : Promise.reject(error)),
+    );
+  }
+
+  /** A range's first key, its size with its value, and how many keys the range has. etcd reads that one value alone. */
+  async firstKey(from: Buffer, end: Buffer, signal: AbortSignal, timeoutMs: number) {
+    const request = { key: from, range_end: end, limit: 1, serializable: true };
+    const { kvs, count } = await this.#unary("Range", request, "read from", signal, timeoutMs);
+    const [first] = kvs;
+    // A copy, or the key would keep the whole answer in memory.
+    return first && { key: Buffer.from(first.key), bytes: first.key.length + first.value.length, count: Number(count) };
+  }
+
   /** As this member knows them. It answers without quorum, and while it defragments. */
-  async members(signal: AbortSignal, timeoutMs = CALL_TIMEOUT_MS): Promise<EtcdMember[]> {
+  async peers(signal: AbortSignal, timeoutMs = CALL_TIMEOUT_MS): Promise<(EtcdMember & { peerUrls: string[] })[]> {
     const { members } = await this.#unary("MemberList", {}, "list the members of", signal, timeoutMs);
-    return members.map(({ ID, name, isLearner, clientURLs }) => ({
+    return members.map(({ ID, name, isLearner, clientURLs, peerURLs }) => ({
       id: toHexId(ID),
       name,
       learner: isLearner,
       clientUrls: clientURLs,
+      peerUrls: peerURLs,
     }));
+  }
+
+  /** The same, as agents report and remember them. */
+  async members(signal: AbortSignal, timeoutMs?: number): Promise<EtcdMember[]> {
+    return (await this.peers(signal, timeoutMs)).map(({ id, name, learner, clientUrls }) => ({
+      id,
+      name,
+      learner,
+      clientUrls,
+    }));
+  }
+
+  async removeMember(id: string, signal: AbortSignal) {
+    await this.#unary("MemberRemove", { ID: toDecimalId(id) }, "remove a member from", signal, CALL_TIMEOUT_MS);
+  }
+
+  async addLearner(peerURLs: string[], signal: AbortSignal) {
+    await this.#unary("MemberAdd", { peerURLs, isLearner: true }, "add a learner to", signal, CALL_TIMEOUT_MS);
+  }
+
+  async promote(id: string, signal: AbortSignal) {
+    await this.#unary("MemberPromote", { ID: toDecimalId(id) }, "promote the learner of", signal, CALL_TIMEOUT_MS);
   }
 
   /** No deadline and no way to cancel: neither would stop etcd, only hide how it went. */
@@ -92,11 +140,13 @@ export class EtcdClient implements Disposable {
     await this.#unary("Defragment", {}, "defragment", new AbortController().signal);
   }
 
-  /** Discards history up to a revision, and waits until this member has freed its pages. */
-  async compact(revision: number, signal: AbortSignal) {
-    await this.#unary("Compaction", { revision, physical: true }, "compact", signal).catch((error: unknown) => {
-      if (!messageOf(error).includes("has been compacted")) throw error;
-    });
+  /** Discards history up to a revision, and waits until this member has freed its pages. etcd goes on past the deadline. */
+  async compact(revision: number, signal: AbortSignal, timeoutMs: number) {
+    await this.#unary("Compaction", { revision, physical: true }, "compact", signal, timeoutMs).catch(
+      (error: unknown) => {
+        if (!messageOf(error).includes("has been compacted")) throw error;
+      },
+    );
   }
 
   async moveLeader(memberId: string, signal: AbortSignal) {
@@ -170,6 +220,49 @@ export class EtcdClient implements Disposable {
       this.#channel.close();
       throw sinkError ?? (signal.aborted ? signal.reason : diagnose(error, endpoint, "stream a snapshot from"));
     }
+  }
+
+  /** Follows all keys from a revision on, until it fails or the signal aborts. A promise from `take` holds the stream back. */
+  async watch(fromRevision: number, take: (answer: WatchAnswer) => Promise<void> | undefined, signal: AbortSignal) {
+    const everything = Buffer.from([0]);
+    const create = { key: everything, range_end: everything, start_revision: fromRevision };
+    const request = encodeRequest("Watch", { create_request: create });
+    try {
+      await this.#authenticated(signal, (token) => {
+        const parser = new WatchStreamParser();
+        return this.#channel.call(pathOf("Watch"), request, token, signal, (chunk) =>
+          parser.parse(chunk).reduce<Promise<void> | undefined>((busy, answer) => take(answer) ?? busy, undefined),
+        );
+      });
+      throw new Error("it ended the watch");
+    } catch (error) {
+      this.#channel.close();
+      throw signal.aborted ? signal.reason : diagnose(error, this.#settings.endpoint, "watch");
+    }
+  }
+
+  /** The TTL that a lease was granted with, in seconds. Undefined if it is gone. */
+  async grantedTtl(id: string, signal: AbortSignal, timeoutMs = CALL_TIMEOUT_MS) {
+    const { grantedTTL } = await this.#unary("LeaseTimeToLive", { ID: id }, "look up a lease in", signal, timeoutMs);
+    return Number(grantedTTL) > 0 ? Number(grantedTTL) : undefined;
+  }
+
+  /** etcd reads its whole database for this. */
+  async hash(revision: number, signal: AbortSignal) {
+    const { hash, compact_revision: compacted } = await this.#unary("HashKV", { revision }, "hash", signal);
+    return { revision, compactRevision: Number(compacted), hash };
+  }
+
+  /** Differs after any change of users or roles. It needs etcd 3.5, and with authentication the root role. */
+  async authRevision(signal: AbortSignal) {
+    const { enabled, authRevision } = await this.#unary(
+      "AuthStatus",
+      {},
+      "ask about the users of",
+      signal,
+      CALL_TIMEOUT_MS,
+    );
+    return `${enabled} ${authRevision}`;
   }
 
   #silence(what: string, ms: number) {

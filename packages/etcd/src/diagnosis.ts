@@ -1,3 +1,4 @@
+import { isSecureEndpoint } from "@etcdward/config";
 import { codeOf, messageOf, OperatorError } from "@etcdward/contracts";
 import { GrpcError } from "./channel.ts";
 
@@ -30,7 +31,7 @@ export function diagnose(error: unknown, endpoint: string, doing: string): Opera
     return fail(text, reason, remedy, reason === "NoQuorum" || reason === "EtcdFailed");
   }
   const code = codeOf(error) ?? "";
-  const secure = endpoint.startsWith("https:");
+  const secure = isSecureEndpoint(endpoint);
   if (code === "ERR_TLS_CERT_ALTNAME_INVALID") {
     return fail(text, "BadCertificate", "Use an address that etcd's certificate names, or set etcd.serverName to one.");
   }
@@ -47,7 +48,7 @@ export function diagnose(error: unknown, endpoint: string, doing: string): Opera
   }
   if (/CERT|SELF_SIGNED|UNABLE_TO_/.test(code))
     return fail(`its certificate is not trusted (${text})`, "BadCertificate", CERTIFICATE_REMEDY);
-  const neverConnected = /ECONNREFUSED|ENOTFOUND|EAI_|UNREACH|ETIMEDOUT/.test(code);
+  const neverConnected = /ECONNREFUSED|ENOENT|EACCES|ENOTFOUND|EAI_|UNREACH|ETIMEDOUT/.test(code);
   const tlsHint = secure
     ? "it accepts this client certificate"
     : "it serves plain HTTP; for TLS, give --cacert, --cert and --key";

@@ -1,10 +1,10 @@
-// etcd's HTTP side: its probes, and the one metric that Status lacks before 3.6.
+// etcd's HTTP side: its probes, and the metrics that Status lacks.
 import { addAbortListener } from "node:events";
 import http, { type ClientRequest } from "node:http";
-import https from "node:https";
-import { checkServerIdentity } from "node:tls";
-import { type Config, readTlsFiles } from "@etcdward/config";
+import type { Config } from "@etcdward/config";
+import { codeOf } from "@etcdward/contracts";
 import { Scope } from "@etcdward/runtime";
+import { dial, originOf } from "./dial.ts";
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
 /** An address that lacks a path, or serves only gRPC as under k3s, is asked again this rarely. */
@@ -36,15 +36,16 @@ async function answerTo(request: ClientRequest, signal: AbortSignal): Promise<An
 }
 
 export class HttpSide implements Disposable {
-  readonly #settings: Config["etcd"];
   readonly #base: string;
   readonly #agent: http.Agent;
   readonly #lackingSince = new Map<string, number>();
 
   constructor(settings: Config["etcd"]) {
-    this.#settings = settings;
-    this.#base = settings.httpUrl ?? settings.endpoint;
-    this.#agent = new (this.#base.startsWith("https:") ? https : http).Agent({ keepAlive: true });
+    const endpoint = settings.httpUrl ?? settings.endpoint;
+    // The agent sees a plain connection, whatever lies below it.
+    this.#base = originOf(endpoint).replace(/^https/i, "http");
+    this.#agent = new http.Agent({ keepAlive: true });
+    this.#agent.createConnection = () => dial(settings, endpoint, "http/1.1");
   }
 
   /** Undefined when etcd gave no verdict in time, or has no such probe. */
@@ -62,24 +63,23 @@ export class HttpSide implements Disposable {
     return value > 0 ? value : undefined;
   }
 
+  /** The ids of the members that this one is connected to. */
+  async activePeers(signal: AbortSignal, timeoutMs: number): Promise<string[] | undefined> {
+    const answer = await this.#get("/metrics", signal, timeoutMs);
+    if (!answer?.body.includes("etcd_server_")) return undefined;
+    const connected = /^etcd_network_active_peers\{.*\bRemote="([0-9a-f]{1,16})".*\} [1-9]/gm;
+    return Array.from(answer.body.matchAll(connected), ([, id = ""]) => id);
+  }
+
   async #get(path: string, signal: AbortSignal, timeoutMs: number): Promise<Answer | undefined> {
     if (performance.now() - (this.#lackingSince.get(path) ?? -Infinity) < ASK_AGAIN_MS) return undefined;
     using scope = new Scope(signal, timeoutMs);
-    const { serverName } = this.#settings;
     try {
-      const options = { agent: this.#agent };
-      const request = this.#base.startsWith("https:")
-        ? https.get(new URL(path, this.#base), {
-            ...options,
-            ...readTlsFiles("etcd", this.#settings),
-            checkServerIdentity: (host, certificate) => checkServerIdentity(serverName ?? host, certificate),
-          })
-        : http.get(new URL(path, this.#base), options);
-      const answer = await answerTo(request, scope.signal);
+      const answer = await answerTo(http.get(new URL(path, this.#base), { agent: this.#agent }), scope.signal);
       if (answer.status === 200 || answer.status === 503) return answer;
     } catch (error) {
       // A member that is down or busy says nothing about what it offers.
-      if (scope.signal.aborted || (error as NodeJS.ErrnoException).code === "ECONNREFUSED") return undefined;
+      if (scope.signal.aborted || /^(ECONNREFUSED|ENOENT)$/.test(codeOf(error) ?? "")) return undefined;
     }
     this.#lackingSince.set(path, performance.now());
     return undefined;

@@ -13,8 +13,11 @@ const encode = (name, value) => upstream.lookupType(name).encode(upstream.lookup
 test.each(Object.entries(MESSAGES))("%s matches etcd's definition", (name, fields) => {
   // The definitions at hand are those of etcd 3.5.
   for (const [field, spec] of Object.entries(fields).filter(([each]) => each !== "dbSizeQuota")) {
-    const { id, type, repeated, resolvedType } = upstream.lookupType(`etcdserverpb.${name}`).fields[field];
-    expect([id, (resolvedType instanceof protobuf.Enum ? "int32" : type) + (repeated ? "[]" : "")]).toEqual(spec);
+    const { id, type, repeated, resolvedType } = upstream.lookupType(name).fields[field];
+    expect([
+      id,
+      (resolvedType instanceof protobuf.Enum ? "int32" : (resolvedType?.name ?? type)) + (repeated ? "[]" : ""),
+    ]).toEqual(spec);
   }
 });
 
@@ -41,7 +44,7 @@ test("the snapshot parser finds the same bytes wherever the chunks are cut", () 
       const pieces = [];
       for (let rest = Buffer.concat(frames); rest.length > 0;) {
         const { value: length } = cuts.next();
-        pieces.push(...parser.parse(rest.subarray(0, length)));
+        pieces.push(Buffer.concat(parser.parse(rest.subarray(0, length))));
         rest = rest.subarray(length);
       }
       expect(Buffer.concat(pieces)).toEqual(Buffer.concat(parts));
@@ -49,4 +52,12 @@ test("the snapshot parser finds the same bytes wherever the chunks are cut", () 
     },
   );
   return fc.assert(property, { seed: 2 });
+});
+
+test.each([
+  ["compressed", [1, 0, 0, 0, 0]],
+  ["larger than any of etcd's", [0, 0x7f, 0, 0, 0]],
+  ["shorter than its blob", [0, 0, 0, 0, 3, 0x1a, 9, 1]],
+])("a snapshot message that is %s is refused", (_, bytes) => {
+  expect(() => new SnapshotStreamParser().parse(Buffer.from(bytes))).toThrow(/malformed|out of range/);
 });

@@ -1,78 +1,47 @@
 import { FRAME_HEADER_BYTES } from "./channel.ts";
+import { decodeSnapshotResponse } from "./protocol.ts";
 
-const REMAINING_BYTES_FIELD = 2;
-const BLOB_FIELD = 3;
-const [VARINT, LENGTH_DELIMITED] = [0, 2];
+/** etcd sends 32 KiB at a time. */
+const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 
 /**
- * Picks the database's bytes out of a stream of SnapshotResponse messages without joining or copying them, which
- * is where a general decoder spends its time. Chunks may be cut anywhere.
+ * Picks the database's bytes out of a stream of SnapshotResponse messages. Chunks may be cut anywhere. They are joined
+ * in one reused buffer: a new one for each message costs 0.4 s of processor time for each GiB.
  */
 export class SnapshotStreamParser {
   /** The database's size without the trailer, known from the first piece on. */
   databaseBytes: number | undefined;
-  #state: "frame" | "tag" | "number" | "length" | "blob" | "skip" = "frame";
-  /** What is left of the frame header, the blob or the skipped field. */
-  #left = FRAME_HEADER_BYTES;
-  #leftInMessage = 0;
-  #field = 0;
-  #varint = 0;
-  #scale = 1;
-  #remainingBytes = 0;
+  #buffer = Buffer.alloc(0);
+  /** The part of the buffer that is not decoded yet. */
+  #start = 0;
+  #end = 0;
 
-  /** The pieces are views into the chunk. */
+  /** The pieces are valid until the next call. */
   parse(chunk: Buffer): Buffer[] {
+    this.#append(chunk);
     const pieces: Buffer[] = [];
-    for (let at = 0; at < chunk.length;) {
-      if (this.#state === "blob" || this.#state === "skip") {
-        const length = Math.min(this.#left, chunk.length - at);
-        if (this.#state === "blob") pieces.push(chunk.subarray(at, at + length));
-        at += length;
-        this.#leftInMessage -= length;
-        if ((this.#left -= length) === 0) this.#nextField();
-      } else if (this.#state === "frame") {
-        this.#frameByte(chunk.readUInt8(at++));
-      } else {
-        this.#varintByte(chunk.readUInt8(at++));
-      }
+    while (this.#end - this.#start >= FRAME_HEADER_BYTES) {
+      const length = this.#buffer.readUInt32BE(this.#start + 1);
+      if (this.#buffer[this.#start] !== 0 || length > MAX_MESSAGE_BYTES)
+        throw new Error("it sent a compressed or malformed gRPC message");
+      const from = this.#start + FRAME_HEADER_BYTES;
+      if (from + length > this.#end) break;
+      this.#start = from + length;
+      const { blob, remaining_bytes: remaining } = decodeSnapshotResponse(this.#buffer.subarray(from, this.#start));
+      if (blob.length === 0) continue;
+      this.databaseBytes ??= remaining.toNumber() + blob.length;
+      pieces.push(blob);
     }
     return pieces;
   }
 
-  #frameByte(byte: number) {
-    if (this.#left < FRAME_HEADER_BYTES) this.#leftInMessage = this.#leftInMessage * 256 + byte;
-    else if (byte !== 0) throw new Error("it sent a compressed or malformed gRPC message");
-    if (--this.#left === 0) this.#nextField();
-  }
-
-  #varintByte(byte: number) {
-    if (--this.#leftInMessage < 0) throw new Error("it sent a malformed snapshot message");
-    this.#varint += (byte & 0x7f) * this.#scale;
-    this.#scale *= 128;
-    if (byte & 0x80) return;
-    const value = this.#varint;
-    this.#varint = 0;
-    this.#scale = 1;
-    if (this.#state === "tag") {
-      const wireType = value & 7;
-      if (wireType !== VARINT && wireType !== LENGTH_DELIMITED) throw new Error("it sent a malformed snapshot message");
-      this.#field = value >>> 3;
-      this.#state = wireType === VARINT ? "number" : "length";
-    } else if (this.#state === "number") {
-      if (this.#field === REMAINING_BYTES_FIELD) this.#remainingBytes = value;
-      this.#nextField();
-    } else {
-      if (value > this.#leftInMessage) throw new Error("it sent a malformed snapshot message");
-      if (this.#field === BLOB_FIELD) this.databaseBytes ??= this.#remainingBytes + value;
-      this.#state = this.#field === BLOB_FIELD ? "blob" : "skip";
-      this.#left = value;
-      if (value === 0) this.#nextField();
-    }
-  }
-
-  #nextField() {
-    this.#state = this.#leftInMessage > 0 ? "tag" : "frame";
-    this.#left = FRAME_HEADER_BYTES;
+  #append(chunk: Buffer) {
+    const old = this.#buffer;
+    const needed = this.#end - this.#start + chunk.length;
+    if (needed > old.length) this.#buffer = Buffer.allocUnsafeSlow(2 * needed);
+    if (this.#start > 0 || this.#buffer !== old) this.#end = old.copy(this.#buffer, 0, this.#start, this.#end);
+    this.#start = 0;
+    this.#end += chunk.copy(this.#buffer, this.#end);
   }
 }
 

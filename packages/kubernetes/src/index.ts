@@ -1,1 +1,2 @@
 export { ApiServer, requireApiServer } from "./api-server.ts";
+export { callersKubeconfig } from "./kubeconfig.ts";

@@ -1,9 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { setFlagsFromString } from "node:v8";
 import type { Config } from "@etcdward/config";
 import { configError, messageOf, OperatorError, toFailure } from "@etcdward/contracts";
-import { type Log, together } from "@etcdward/runtime";
+import { keepHeapSmall, type Log, together } from "@etcdward/runtime";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import type { Logger } from "pino";
@@ -21,9 +20,9 @@ export interface Hosting {
 
 /** A forgotten `cluster` would let two clusters take each other's snapshots for their own, and prune them. */
 export function requireClusterName(config: Config, sources: ReadonlyMap<string, string>) {
-  if (config.s3.bucket === undefined || sources.has("cluster")) return;
+  if (config.destinations.length === 0 || sources.has("cluster")) return;
   throw configError(
-    "cluster is not set, and a service with a bucket requires it",
+    "cluster is not set, and a service with a destination requires it",
     "Set cluster to a name that no other cluster uses.",
   );
 }
@@ -50,9 +49,7 @@ async function listen(http: Hono, { host, port }: { host: string; port: number }
 /** Runs services in this process, behind one read-only HTTP listener, until `stop`. */
 export async function host({ config, logger, defaultPort, services }: Hosting, stop: AbortSignal) {
   const log = logger.child({ service: Object.keys(services).join("+") });
-  // On a large machine V8 lets garbage grow to several times what is live. A service lives for months beside etcd.
-  setFlagsFromString("--heap-growing-percent=50");
-  setFlagsFromString("--semi-space-growth-factor=1");
+  keepHeapSmall();
   const http = new Hono();
   const metrics = new Metrics();
   http.use(async (context, next) => {
