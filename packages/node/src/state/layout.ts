@@ -15,13 +15,33 @@ export function layoutOf({ stateDir, snapshot, host, distribution }: Config) {
     tombstones: within("tombstones"),
     journal: within("journal"),
     outbox: within("outbox"),
-    openUploads: within("open-uploads"),
+    /** Has a folder for each destination, with the records that it does not have yet. */
+    history: within("history"),
+    /** The folders of the destinations other than s3. */
+    destinations: within("destinations"),
+    /** What is kept about the uploads to one destination. Those of s3 are where releases before destinations look. */
+    uploadsTo(destination: string) {
+      const own = (...parts: string[]) =>
+        within(...(destination === "s3" ? [] : ["destinations", destination]), ...parts);
+      return {
+        state: (name: string) => own("metadata", `${name}.delivery.json`),
+        lock: (name: string) => own("locks", "uploads", name),
+        open: own("open-uploads"),
+      };
+    },
     temporary: within("tmp"),
     work: within("work"),
+    /** Segments of changes that some destination does not have yet. */
+    spool: within("spool"),
+    recorder: within("recorder.json"),
+    acknowledgedGap: within("acknowledged-gap.json"),
+    replacements: within("replacements"),
     restored: within("restored"),
     lastName: within("last-name.json"),
     schedule: within("schedule.json"),
     identity: within("identity.json"),
+    highWater: within("high-water.json"),
+    acknowledgement: within("acknowledgement.json"),
     maintenance: within("maintenance.json"),
     standalone: within("standalone.json"),
     locks: {
@@ -30,11 +50,10 @@ export function layoutOf({ stateDir, snapshot, host, distribution }: Config) {
       /** Held by a requested save from its throttle check until its file exists. */
       admission: within("locks", "admission"),
       /** Held briefly, to pin or delete a local copy. */
-      shelf: within("locks", "shelf"),
+      copies: within("locks", "shelf"),
       /** Held for as long as an agent runs. */
       agent: within("locks", "agent"),
       standalone: within("locks", "standalone"),
-      upload: (name: string) => within("locks", "uploads", name),
     },
   };
 }

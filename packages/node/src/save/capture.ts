@@ -1,5 +1,6 @@
 import { type FileHandle, open, rm } from "node:fs/promises";
 import {
+  type BaseFacts,
   hasReason,
   iso,
   LastName,
@@ -10,11 +11,13 @@ import {
   snapshotName,
 } from "@etcdward/contracts";
 import type { EtcdClient } from "@etcdward/etcd";
-import { inheritOwner, publishFile, readDocument, temporaryPath, traceparent, writeDocument } from "@etcdward/runtime";
+import { inheritOwner, publishFile, readDocument, temporaryPath, writeDocument } from "@etcdward/runtime";
 import { AgeEncoder, type Digests, SnapshotWriter, TRAILER_BYTES } from "@etcdward/snapshot";
-import { requireSpace } from "./disk-space.ts";
-import type { Member } from "./member.ts";
-import { openStaging } from "./staging.ts";
+import { requireSpace } from "../state/disk-space.ts";
+import { recipientsOf } from "../copies/recipients.ts";
+import type { NodeContext } from "../context.ts";
+import { firstUploadState } from "../copies/upload-state.ts";
+import { openStaging } from "../state/staging.ts";
 
 const QUORUM_TIMEOUT_MS = 5000;
 /** How much is written between two looks at the free space, and two flushes. */
@@ -24,13 +27,15 @@ export interface Capture {
   series: string;
   restorePoint: string;
   keepLocal?: boolean | undefined;
+  /** Makes it a base of that timeline. */
+  base?: Omit<BaseFacts, "untilRevision"> | undefined;
   onProgress(progress: Progress): void;
   /** Must record the name durably. It is called before the file takes it. */
   beforePublish(name: string): Promise<void>;
 }
 
 /** A stream says nothing of its own freshness, so this asks first. Without quorum the snapshot is still taken. */
-async function examine({ config }: Member, etcd: EtcdClient, signal: AbortSignal) {
+async function examine({ config }: NodeContext, etcd: EtcdClient, signal: AbortSignal) {
   const status = await etcd.status(signal);
   if (status.learner) {
     throw new OperatorError(`the member at ${config.etcd.endpoint} is a learner, whose data may be incomplete`, {
@@ -40,10 +45,13 @@ async function examine({ config }: Member, etcd: EtcdClient, signal: AbortSignal
   }
   const alarms = [...new Set(status.alarms.map(({ alarm }) => alarm))];
   const { version, clusterId, memberId } = status;
-  const facts = { version, clusterId, memberId, alarms, revision: status.revision, quorum: false };
+  const facts: Manifest["etcd"] = { version, clusterId, memberId, alarms, revision: status.revision, quorum: false };
   try {
     // Also when Status names no leader: an election ends within moments.
     Object.assign(facts, { revision: await etcd.read("linearizable", signal, QUORUM_TIMEOUT_MS), quorum: true });
+    // Only now is this member known to have caught up.
+    facts.raftIndex = (await etcd.status(signal)).raftIndex;
+    facts.appliedIndex = status.appliedIndex;
   } catch (error) {
     if (!hasReason(error, "NoQuorum", "EtcdTimeout", "EtcdFailed", "Corrupt")) throw error;
     // Under CORRUPT etcd refuses every read, with or without quorum.
@@ -52,13 +60,19 @@ async function examine({ config }: Member, etcd: EtcdClient, signal: AbortSignal
   return { facts, dbSize: status.dbSize };
 }
 
-const encrypts = (config: Member["config"]) => config.encryption.recipients.length > 0;
+/** On a connection of its own: one that has carried a snapshot serves nothing else. */
+async function revisionNow(context: NodeContext, signal: AbortSignal) {
+  using etcd = context.connect();
+  return await etcd.read("linearizable", signal, QUORUM_TIMEOUT_MS);
+}
 
-async function chooseName({ config, layout, shelf }: Member, series: string, nowMs: number) {
+const encrypts = (config: NodeContext["config"]) => config.encryption.recipients.length > 0;
+
+async function chooseName({ config, layout, disk }: NodeContext, series: string, nowMs: number) {
   const last = await readDocument(layout.lastName, LastName).catch(() => undefined);
   for (let seconds = Math.max(Math.floor(nowMs / 1000), (last?.seconds ?? 0) + 1); ; seconds++) {
     const name = snapshotName(series, config.node, seconds, config.snapshot.compression, encrypts(config));
-    if (!(await shelf.has(name)) && !(await shelf.wasDeleted(name))) return { name, seconds };
+    if (!(await disk.has(name)) && !(await disk.wasDeleted(name))) return { name, seconds };
   }
 }
 
@@ -79,19 +93,19 @@ function appendTo(file: FileHandle, checkSpace: () => Promise<void>) {
 }
 
 async function streamToFile(
-  member: Member,
+  context: NodeContext,
   etcd: EtcdClient,
   path: string,
   name: string,
   capture: Capture,
   signal: AbortSignal,
 ): Promise<Digests> {
-  const { compression, diskReserve } = member.config.snapshot;
-  const age = encrypts(member.config) ? await AgeEncoder.to(member.config.encryption.recipients) : undefined;
+  const { compression, diskReserve } = context.config.snapshot;
+  const age = encrypts(context.config) ? await AgeEncoder.to(context.config.encryption.recipients) : undefined;
   await using file = await open(path, "wx", 0o600);
   inheritOwner(path);
   const { append, flush } = appendTo(file, () =>
-    requireSpace(member.layout.snapshots, "the snapshot", CHECK_EVERY_BYTES, diskReserve),
+    requireSpace(context.layout.snapshots, "the snapshot", CHECK_EVERY_BYTES, diskReserve),
   );
   const entry = { name: name.replace(/\.zip(\.age)?$/, ""), modifiedAt: new Date() };
   using cleanUp = new DisposableStack();
@@ -109,22 +123,23 @@ async function streamToFile(
   return digests;
 }
 
-/** Takes one snapshot onto the shelf. The caller holds the member's lock. A failure leaves no file behind. */
-export async function captureSnapshot(member: Member, capture: Capture, signal: AbortSignal): Promise<Manifest> {
-  const { config, layout, shelf } = member;
-  using etcd = member.connect();
+/** Takes one snapshot onto this node's disk. The caller holds the member's lock. A failure leaves no file behind. */
+export async function captureSnapshot(context: NodeContext, capture: Capture, signal: AbortSignal): Promise<Manifest> {
+  const { config, layout, disk } = context;
+  using etcd = context.connect();
   const createdAtMs = Date.now();
-  const { facts, dbSize } = await examine(member, etcd, signal);
+  const { facts, dbSize } = await examine(context, etcd, signal);
   await using staging = await openStaging(layout);
   // How well it compresses is not known yet, so the whole database has to fit.
   await requireSpace(layout.snapshots, "a snapshot", dbSize, config.snapshot.diskReserve);
 
-  const { name, seconds } = await chooseName(member, capture.series, createdAtMs);
+  const { name, seconds } = await chooseName(context, capture.series, createdAtMs);
   const temporary = temporaryPath(staging.folder);
-  const stamping = member.stamp?.(signal);
+  const stamping = context.stamp?.(signal);
   try {
-    const digests = await streamToFile(member, etcd, temporary, name, capture, signal);
+    const digests = await streamToFile(context, etcd, temporary, name, capture, signal);
     const { provenance, companion } = (await stamping) ?? {};
+    const base = capture.base && { ...capture.base, untilRevision: await revisionNow(context, signal) };
     const manifest: Manifest = {
       version: 1,
       name,
@@ -137,28 +152,23 @@ export async function captureSnapshot(member: Member, capture: Capture, signal: 
       ...digests,
       compression: config.snapshot.compression,
       encrypted: encrypts(config),
+      ...recipientsOf(config),
       etcd: facts,
+      ...(base && { base }),
       ...(provenance && { provenance }),
     };
     // The file comes last: whatever finds it can count on all of this being there.
     await Promise.all([
       writeDocument(layout.lastName, { version: 1, seconds }),
-      writeDocument(shelf.sidecarPath(name, "manifest"), manifest),
+      writeDocument(disk.sidecarPath(name, "manifest"), manifest),
       companion &&
-        writeDocument(shelf.companionOf(name), companion).catch((error: unknown) =>
-          member.log.warn({ snapshot: name, tell: true }, `its extra metadata cannot be stored: ${messageOf(error)}`),
+        writeDocument(disk.companionOf(name), companion).catch((error: unknown) =>
+          context.log.warn({ snapshot: name, tell: true }, `its extra metadata cannot be stored: ${messageOf(error)}`),
         ),
-      shelf.writeDelivery(name, {
-        version: 1,
-        announced: false,
-        upload: capture.keepLocal ? "withdrawn" : "waiting",
-        failures: 0,
-        refusals: 0,
-        traceparent: traceparent(),
-      }),
+      disk.writeUploadState(name, firstUploadState(manifest, capture.keepLocal ? "withdrawn" : "waiting")),
     ]);
     await capture.beforePublish(name);
-    await publishFile(temporary, shelf.pathOf(name));
+    await publishFile(temporary, disk.pathOf(name));
     return manifest;
   } finally {
     await rm(temporary, { force: true });

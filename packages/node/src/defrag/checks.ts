@@ -1,16 +1,16 @@
 // What must hold just before a Defragment is sent. Each check throws the reason to defer.
-import { type EtcdMember, OperatorError, toFailure } from "@etcdward/contracts";
-import { EtcdClient, type MemberStatus } from "@etcdward/etcd";
+import { type EtcdMember, hasReason, OperatorError, toFailure } from "@etcdward/contracts";
+import { EtcdClient, type MemberStatus, waysTo } from "@etcdward/etcd";
 import { diskNeed } from "@etcdward/policy";
 import { exists, makeFolder, sleep } from "@etcdward/runtime";
-import { requireSpace } from "./disk-space.ts";
-import type { Member } from "./member.ts";
+import { requireSpace } from "../state/disk-space.ts";
+import type { NodeContext } from "../context.ts";
 
 const PEER_TIMEOUT_MS = 5000;
 const HANDOVER_POLLS = 50;
 
 /** Without `etcd.dataDir`, the disk of stateDir stands in: on most nodes they are the same. */
-export async function requireDefragSpace({ config }: Member, dbSizeInUse: number) {
+export async function requireDefragSpace({ config }: NodeContext, dbSizeInUse: number, compacting: boolean) {
   const { dataDir } = config.etcd;
   if (dataDir === undefined) makeFolder(config.stateDir);
   else if (!(await exists(dataDir))) {
@@ -25,7 +25,11 @@ export async function requireDefragSpace({ config }: Member, dbSizeInUse: number
     `a defragmentation${dataDir ? "" : " (etcd.dataDir is not set, so this disk stands in)"}`,
     workBytes,
     reserveBytes,
-  );
+  ).catch((error: unknown) => {
+    if (!compacting || !hasReason(error, "DiskFull")) throw error;
+    const remedy = `${error.remedy} Nothing was compacted. If much of the data is history, \`etcdctl compact --physical REVISION\` lowers the need.`;
+    throw new OperatorError(error.message, { reason: error.reason, remedy });
+  });
 }
 
 export function requireNoCorruption({ alarms }: Pick<MemberStatus, "alarms">) {
@@ -40,18 +44,27 @@ export function requireNoCorruption({ alarms }: Pick<MemberStatus, "alarms">) {
   );
 }
 
-async function statusOfPeer({ config }: Member, peer: EtcdMember, signal: AbortSignal): Promise<MemberStatus> {
-  let why = "it has never started";
-  // etcd.serverName may be the whole cluster's, or this node's alone.
-  const addresses = peer.clientUrls.flatMap((endpoint) =>
-    [...new Set([undefined, config.etcd.serverName])].map((serverName) => ({ endpoint, serverName })),
+/** Two voters and a learner are a cluster of three in the middle of a replacement, with no failure to spare. */
+export function requireNoJoining(members: readonly EtcdMember[]) {
+  const learner = members.find((each) => each.learner);
+  if (!learner || members.length !== 3) return;
+  throw new OperatorError(
+    `${learner.name || "a new member"} is joining, and until it has a vote, a defragmentation would stop all writes`,
+    {
+      reason: "MemberJoining",
+      remedy: `Finish adding it, or run \`etcdctl member remove ${learner.id}\`.`,
+    },
   );
-  for (const { endpoint, serverName } of addresses) {
-    using etcd = new EtcdClient({ ...config.etcd, endpoint, serverName });
+}
+
+async function statusOfPeer({ config }: NodeContext, peer: EtcdMember, signal: AbortSignal): Promise<MemberStatus> {
+  let why = "it has never started";
+  for (const settings of waysTo(config.etcd, peer)) {
+    using etcd = new EtcdClient(settings);
     try {
       const status = await etcd.status(signal, PEER_TIMEOUT_MS);
       if (status.memberId === peer.id && status.leaderId !== null) return status;
-      why = status.memberId === peer.id ? "it has no leader" : `${endpoint} is answered by another member`;
+      why = status.memberId === peer.id ? "it has no leader" : `${settings.endpoint} is answered by another member`;
     } catch (error) {
       signal.throwIfAborted();
       why = toFailure(error).message;
@@ -65,11 +78,11 @@ async function statusOfPeer({ config }: Member, peer: EtcdMember, signal: AbortS
 
 /** Status blocks on a member that is defragmenting, so an answer from each shows that none is. */
 export async function requireOtherVoters(
-  member: Member,
+  context: NodeContext,
   others: readonly EtcdMember[],
   signal: AbortSignal,
 ): Promise<MemberStatus[]> {
-  const statuses = await Promise.all(others.map((peer) => statusOfPeer(member, peer, signal)));
+  const statuses = await Promise.all(others.map((peer) => statusOfPeer(context, peer, signal)));
   statuses.forEach(requireNoCorruption);
   return statuses;
 }

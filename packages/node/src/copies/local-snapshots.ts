@@ -5,28 +5,29 @@ import { pathToFileURL } from "node:url";
 import {
   Adoption,
   type Copy,
-  Delivery,
   iso,
   isUnreadable,
   LineageEnd,
+  LineageNumber,
   Manifest,
-  Pin,
   plainCopy,
-  Proof,
   secondsInName,
-  type SidecarKind,
+  SidecarKind,
   sidecarName,
+  tryDocument,
   unreadableLineageEnd,
+  UploadState,
 } from "@etcdward/contracts";
 import { exists, ifPresent, namesIn, readDocument, writeDocument } from "@etcdward/runtime";
-import type { Layout } from "./layout.ts";
+import { pinFactsOf, proofFactsOf, type SidecarPlace } from "@etcdward/store";
+import type { Layout } from "../state/layout.ts";
 
 /** A document that cannot be read is treated like none: its snapshot is listed, and otherwise left alone. */
 const ifReadable = <T>(reading: Promise<T>) =>
   reading.catch((error: unknown) => (isUnreadable(error) ? undefined : Promise.reject(error)));
 
 /** The snapshots on this node's disk, and what is stored about each. The agent and the direct CLI share it. */
-export class Shelf {
+export class LocalSnapshots implements SidecarPlace {
   readonly #layout: Layout;
   readonly #node: string;
 
@@ -74,22 +75,47 @@ export class Shelf {
   sidecarPath = (name: string, kind: SidecarKind) =>
     join(kind === "tombstone" ? this.#layout.tombstones : this.#layout.metadata, sidecarName(name, kind));
 
-  #deliveryPath = (name: string) => join(this.#layout.metadata, `${name}.delivery.json`);
+  #textOf = (name: string, kind: SidecarKind) => ifPresent(readFile(this.sidecarPath(name, kind), "utf8"));
+
+  async readSidecar(name: string, kind: SidecarKind) {
+    const text = await this.#textOf(name, kind);
+    return text === undefined ? undefined : { text };
+  }
+
+  writeSidecar = (name: string, kind: SidecarKind, document: object) =>
+    writeDocument(this.sidecarPath(name, kind), document);
+
+  /** Not atomic: hold the lock on this node's copies. */
+  async createSidecar(name: string, kind: SidecarKind, document: object) {
+    if (await exists(this.sidecarPath(name, kind))) return false;
+    return this.writeSidecar(name, kind, document).then(() => true);
+  }
+
+  deleteSidecar = (name: string, kind: SidecarKind) => rm(this.sidecarPath(name, kind), { force: true });
 
   readManifest = (name: string) => ifReadable(readDocument(this.sidecarPath(name, "manifest"), Manifest));
-  readDelivery = (name: string) => ifReadable(readDocument(this.#deliveryPath(name), Delivery));
-  writeDelivery = (name: string, delivery: Delivery) => writeDocument(this.#deliveryPath(name), delivery);
-  readPin = (name: string) => ifReadable(readDocument(this.sidecarPath(name, "pin"), Pin));
-  isPinned = (name: string) => exists(this.sidecarPath(name, "pin"));
+
+  /** That of s3 also holds what is true of the file itself, and exists whether or not there is such a destination. */
+  readUploadState = (name: string, destination = "s3") =>
+    ifReadable(readDocument(this.#layout.uploadsTo(destination).state(name), UploadState));
+
+  writeUploadState = (name: string, state: UploadState, destination = "s3") =>
+    writeDocument(this.#layout.uploadsTo(destination).state(name), state);
+
+  readPin = async (name: string) =>
+    pinFactsOf(...(await Promise.all([this.#textOf(name, "pin"), this.#textOf(name, "unpin")])));
+
   wasDeleted = (name: string) => exists(this.sidecarPath(name, "tombstone"));
 
   async copyOf(name: string): Promise<Copy | undefined> {
     const file = secondsInName(name) === undefined ? undefined : await ifPresent(stat(this.pathOf(name)));
     if (!file?.isFile()) return undefined;
-    const [manifest = null, pinned, lineage] = await Promise.all([
+    const [manifest = null, pinFacts, lineage, ordinal, proofText] = await Promise.all([
       this.readManifest(name),
-      this.isPinned(name),
+      this.readPin(name),
       readDocument(this.sidecarPath(name, "lineage"), LineageEnd).catch(() => "unreadable" as const),
+      this.#textOf(name, "ordinal"),
+      this.#textOf(name, "proof"),
     ]);
     const facts = {
       name,
@@ -99,12 +125,13 @@ export class Shelf {
       storedAt: iso(file.mtimeMs),
       manifest,
     };
-    const proof = await ifReadable(readDocument(this.sidecarPath(name, "proof"), Proof));
+    const [proof, lineageNumber] = [proofFactsOf(proofText), tryDocument(LineageNumber, ordinal)?.number];
     return {
       ...plainCopy(facts),
       ...(!manifest && (await this.#foreignFacts(name))),
-      ...(proof && { proof: { at: proof.at, result: proof.result } }),
-      pinned,
+      ...(proof && { proof }),
+      ...(lineageNumber && { lineageNumber }),
+      ...pinFacts,
       lineageEndedAt: lineage === "unreadable" ? unreadableLineageEnd(facts) : (lineage?.endedAt ?? null),
     };
   }
@@ -118,6 +145,17 @@ export class Shelf {
     return copies;
   }
 
+  /** The files in our own folder that do not look like snapshots. */
+  async passedOver() {
+    const { snapshots } = this.#layout;
+    const files: { location: string; size: number; storedAt: string }[] = [];
+    for (const name of (await namesIn(snapshots)).filter((each) => secondsInName(each) === undefined)) {
+      const file = await ifPresent(stat(join(snapshots, name)));
+      if (file?.isFile()) files.push({ location: this.locationOf(name), size: file.size, storedAt: iso(file.mtimeMs) });
+    }
+    return files;
+  }
+
   /** Changes whenever a snapshot or a sidecar comes or goes, and costs the same for any number of them. */
   async version(): Promise<string> {
     const { snapshots, metadata, inherited } = this.#layout;
@@ -128,17 +166,18 @@ export class Shelf {
 
   async forgetIfOlderThan(name: string, ageMs: number) {
     const manifest = await ifPresent(stat(this.sidecarPath(name, "manifest")));
-    if (!manifest || Date.now() - manifest.mtimeMs < ageMs || (await this.isPinned(name))) return;
+    if (!manifest || Date.now() - manifest.mtimeMs < ageMs || (await this.readPin(name)).pinned) return;
     // An empty folder may be a disk that is not mounted.
     if ((await this.names()).length > 0) await this.forget(name);
   }
 
   /** Removes what is stored about a snapshot whose file is gone. Its tombstone stays. */
   async forget(name: string) {
-    const sidecars = (["pin", "lineage", "proof", "adoption", "manifest"] as const).map((kind) =>
-      this.sidecarPath(name, kind),
-    );
-    for (const path of [this.#deliveryPath(name), this.#layout.locks.upload(name), ...sidecars])
-      await rm(path, { force: true });
+    for (const destination of ["s3", ...(await namesIn(this.#layout.destinations))]) {
+      const { state, lock } = this.#layout.uploadsTo(destination);
+      for (const path of [state(name), lock(name)]) await rm(path, { force: true });
+    }
+    // The manifest last, since the sweep finds the others by it.
+    for (const kind of SidecarKind.options.toReversed()) if (kind !== "tombstone") await this.deleteSidecar(name, kind);
   }
 }
