@@ -1,13 +1,16 @@
 export { examineInstallation } from "./conflicts.ts";
 export { fillIn, k3sSettings, withDistribution } from "./defaults.ts";
-export { guessProgram, type Installation, isProgram, readInstallation } from "./installation.ts";
+export { programMeant, type Installation, isProgram, readInstallation } from "./installation.ts";
 export { readYamlMap } from "./k3s-config-files.ts";
 export { canonical, OPTIONS, Settings, splitArguments } from "./k3s-options.ts";
 export { chooseStore, s3LayerOf, type Store } from "./k3s-store.ts";
 export { findToken, requireToken, resetSteps } from "./reset.ts";
-export { describeSnapshotFile, isRestorableName, type Program } from "./snapshot-file.ts";
+export { describeSnapshotFile, isRestorableName, type Program, withRegionOf } from "./snapshot-file.ts";
 export { stampOf } from "./stamp.ts";
 export { tokenHashOf } from "./token.ts";
 export { retentionLayerOf, translate } from "./translation.ts";
 export { Failures } from "./records/failures.ts";
 export { RecordMirror } from "./records/mirror.ts";
+export { type KubeadmNode, kubeadmSteps, readKubeadmNode } from "./kubeadm-restore.ts";
+export { regainQuorumSteps, rejoinSteps, startLearnerSteps } from "./rejoining.ts";
+export { talosSteps } from "./talos.ts";

@@ -57,7 +57,9 @@ export function readServiceFlags(unit: string): Layer {
   );
   // On the server, these letters mean other things than in its etcd-snapshot command.
   const short: Record<string, string> = { s: "server", t: "token", o: "write-kubeconfig" };
-  return new Map(flags.map(({ name, value }) => [short[name] ?? canonical(name) ?? name, { value, source: unit }]));
+  const byName = Map.groupBy(flags, ({ name }) => short[name] ?? canonical(name) ?? name);
+  const valueOf = (all: typeof flags) => (all.length > 1 ? all.map(({ value }) => value) : (all[0]?.value ?? ""));
+  return new Map([...byName].map(([name, all]) => [name, { value: valueOf(all), source: unit }]));
 }
 
 /** `flags` are those of an etcd-snapshot command. `host` is etcdward's own word, which beats what is found. */
@@ -71,7 +73,8 @@ export function readInstallation(
   const chosen = env[`${program.toUpperCase()}_CONFIG_FILE`] || given.text("config") || host.configFile;
   const unit = program === "k3s" ? "k3s" : "rke2-server";
   const unitFile = `/etc/systemd/system/${unit}.service`;
-  const variableFiles = chosen ? [] : [`/etc/default/${unit}`, `/etc/sysconfig/${unit}`, `${unitFile}.env`];
+  const packaged = `/usr/local/lib/systemd/system/${unit}.env`;
+  const variableFiles = chosen ? [] : [`/etc/default/${unit}`, `/etc/sysconfig/${unit}`, packaged, `${unitFile}.env`];
   const service = new Settings(chosen ? new Map() : readServiceFlags(unitFile));
   const named = chosen ?? service.text("config");
   const configFile = resolve(named ?? `/etc/rancher/${program}/config.yaml`);
@@ -105,15 +108,17 @@ export function readInstallation(
   };
 }
 
-/** For a command that is k3s's or RKE2's own, when etcdward has not been told which this is. */
-export function guessProgram(env: NodeJS.ProcessEnv, flags: Layer): Program {
+/**
+ * For a command that is k3s's or RKE2's own, when `distribution` does not say which. A script that called
+ * `rke2 etcd-snapshot` has no settings of etcdward's, and taken for k3s it would miss its certificates and its bucket.
+ */
+export function programMeant(env: NodeJS.ProcessEnv, flags: Layer): Program {
   const { text } = new Settings(flags);
-  const signsOf = (program: Program) =>
-    2 *
-      Number(
-        Object.keys(env).some((name) => name.startsWith(`${program.toUpperCase()}_`)) ||
-          [text("config"), text("data-dir")].some((path) => path?.split("/").includes(program)),
-      ) +
-    Number(existsSync(`/etc/rancher/${program}`) || existsSync(`/var/lib/rancher/${program}`));
-  return signsOf("rke2") > signsOf("k3s") ? "rke2" : "k3s";
+  const isNamed = (program: Program) =>
+    Object.keys(env).some((name) => name.startsWith(`${program.toUpperCase()}_`)) ||
+    [text("config"), text("data-dir")].some((path) => path?.split("/").includes(program));
+  const isInstalled = (program: Program) =>
+    existsSync(`/etc/rancher/${program}`) || existsSync(`/var/lib/rancher/${program}`);
+  if (isNamed("k3s") !== isNamed("rke2")) return isNamed("rke2") ? "rke2" : "k3s";
+  return isInstalled("rke2") && !isInstalled("k3s") ? "rke2" : "k3s";
 }

@@ -4,10 +4,11 @@ import { dirname, join, relative } from "node:path";
 import type { Config } from "@etcdward/config";
 import { configError } from "@etcdward/contracts";
 import * as z from "zod";
+import { nearestUrl, quotaIn } from "./etcd-flags.ts";
 import { readYamlMap } from "./k3s-config-files.ts";
 import { splitArguments } from "./k3s-options.ts";
 
-const MANIFEST = "/etc/kubernetes/manifests/etcd.yaml";
+export const MANIFEST = "/etc/kubernetes/manifests/etcd.yaml";
 
 const list = <T>(item: z.ZodType<T>) => z.array(item).catch([]);
 const Pod = z.object({
@@ -24,9 +25,9 @@ const Pod = z.object({
   }),
 });
 
-function readStaticPod(path: string) {
-  const { spec } = Pod.safeParse(readYamlMap(path, "etcd's manifest").document.toJS()).data ?? {};
-  const container = spec?.containers.find(({ name }) => name === "etcd") ?? spec?.containers[0];
+export function readStaticPod(path: string, program: string) {
+  const { spec } = Pod.safeParse(readYamlMap(path, `${program}'s manifest`).document.toJS()).data ?? {};
+  const container = spec?.containers.find(({ name }) => name === program) ?? spec?.containers[0];
   if (!spec || !container)
     throw configError(`${path} is not the manifest of an etcd Pod`, "Set host.configFile to kubeadm's etcd.yaml.");
   const { flags } = splitArguments(
@@ -44,33 +45,36 @@ function readStaticPod(path: string) {
     const outside = spec.volumes.find((volume) => volume.name === mount?.name)?.hostPath?.path;
     return mount && outside ? join(outside, relative(mount.mountPath, inside)) : inside;
   };
-  const url = (name: string) => {
-    const urls = flag(name)
-      ?.replace(/\/\/0\.0\.0\.0:/g, "//127.0.0.1:")
-      .split(",");
-    return urls?.find((each) => /\/\/(127\.|localhost|\[::1\])/.test(each)) ?? urls?.[0];
-  };
-  return {
-    node: flag("name"),
-    endpoint: url("listen-client-urls"),
-    httpUrl: url("listen-metrics-urls"),
-    caFile: pathOnHost("trusted-ca-file"),
-    dataDir: pathOnHost("data-dir"),
-  };
+  const url = (name: string) => nearestUrl(flag(name));
+  return { flag, url, pathOnHost };
+}
+
+/** The API server's manifest lies beside etcd's. Nothing but reading Secrets needs it, so a bad one stops nothing. */
+function findEncryptionConfig(etcdManifest: string) {
+  try {
+    const pod = readStaticPod(join(dirname(etcdManifest), "kube-apiserver.yaml"), "kube-apiserver");
+    return pod.pathOnHost("encryption-provider-config");
+  } catch {
+    return undefined;
+  }
 }
 
 export function kubeadmSettings({ host }: Config): Record<string, string | undefined> {
   const file = host.configFile ?? (existsSync(MANIFEST) ? MANIFEST : undefined);
-  const pod = file ? readStaticPod(file) : undefined;
-  const caFile = pod?.caFile ?? "/etc/kubernetes/pki/etcd/ca.crt";
+  const pod = file ? readStaticPod(file, "etcd") : undefined;
+  const caFile = pod?.pathOnHost("trusted-ca-file") ?? "/etc/kubernetes/pki/etcd/ca.crt";
   return {
-    node: pod?.node,
+    node: pod?.flag("name"),
     "host.configFile": file,
-    "etcd.endpoint": pod?.endpoint ?? "https://127.0.0.1:2379",
-    "etcd.httpUrl": pod?.httpUrl ?? "http://127.0.0.1:2381",
+    "etcd.endpoint": pod?.url("listen-client-urls") ?? "https://127.0.0.1:2379",
+    "etcd.httpUrl": pod
+      ? (pod.url("listen-metrics-urls") ?? pod.url("listen-client-http-urls"))
+      : "http://127.0.0.1:2381",
+    "etcd.quota": quotaIn(pod?.flag("quota-backend-bytes")),
     "etcd.caFile": caFile,
     "etcd.certFile": join(dirname(caFile), "healthcheck-client.crt"),
     "etcd.keyFile": join(dirname(caFile), "healthcheck-client.key"),
-    "etcd.dataDir": host.dataDir ?? pod?.dataDir ?? "/var/lib/etcd",
+    "etcd.dataDir": host.dataDir ?? pod?.pathOnHost("data-dir") ?? "/var/lib/etcd",
+    "kubernetes.encryptionConfig": findEncryptionConfig(file ?? MANIFEST),
   };
 }

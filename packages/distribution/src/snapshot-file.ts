@@ -4,11 +4,12 @@ import { fileURLToPath } from "node:url";
 import type { Config } from "@etcdward/config";
 import { type Copy, iso, secondsInName } from "@etcdward/contracts";
 import { flawOf, isDescribed, toApiTime } from "@etcdward/policy";
+import type { Destination } from "@etcdward/store";
 
 export type Program = "k3s" | "rke2";
 
-/** k3s takes a plain file, or a zip by its suffix alone. */
-export const isRestorableName = (name: string) => !/\.(zst|gz|zlib|age)$/.test(name);
+/** k3s takes a plain file, or a zip by its suffix alone. RKE1's zips have a second file, which it refuses. */
+export const isRestorableName = (name: string) => !/(\.(zst|gz|tgz|tar|zlib|Z|final|age)|Z(_etcd)?\.zip)$/.test(name);
 
 /** Where a local copy is on its host. Unless a setting says so, that is only the path that its agent sees. */
 export function hostPathOf({ location, manifest, provenance }: Copy, { snapshot, host }: Config) {
@@ -78,3 +79,9 @@ export function describeSnapshotFile(copy: Copy, program: Program, config: Confi
     },
   };
 }
+
+/** The settings, with the region in which the bucket turned out to be. Rancher restores with the one in the record. */
+export const withRegionOf = (bucket: Destination | undefined, config: Config): Config => ({
+  ...config,
+  s3: { ...config.s3, region: bucket?.store.region?.() ?? config.s3.region },
+});

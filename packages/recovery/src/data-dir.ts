@@ -1,21 +1,13 @@
-import { access, constants, lchown, lstat, mkdir, readdir, rename, stat } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { codeOf, OperatorError, type SnapshotReport } from "@etcdward/contracts";
-import { canRename, requireSpace } from "@etcdward/member";
+import { access, constants, cp, lchown, lstat, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { codeOf, OperatorError, type SnapshotReport, usageError } from "@etcdward/contracts";
+import { canRename, openWorkspace, requireSpace, sweepWorkspaces, WORKSPACE_PREFIX } from "@etcdward/node";
 import { exists, namesIn, syncFolder } from "@etcdward/runtime";
+import type { Membership } from "./membership.ts";
 import { requireVersion, startProgram, type Tool } from "./programs.ts";
-import { sweepWorkspaces, WORKSPACE_PREFIX } from "./workspace.ts";
 
 /** etcdutl allocates two log files of 64 MB. */
 const WAL_BYTES = 128 * 1024 ** 2;
-
-/** etcdutl's flags of the same names. */
-export interface Membership {
-  name?: string | undefined;
-  initialCluster?: string | undefined;
-  initialClusterToken?: string | undefined;
-  initialAdvertisePeerUrls?: string | undefined;
-}
 
 export async function requireEmpty(dataDir: string) {
   const isDangling = !(await exists(dataDir).catch(() => true)) && (await lstat(dataDir).catch(() => undefined));
@@ -53,7 +45,7 @@ export async function buildPlaceFor(dataDir: string): Promise<string> {
 
 export async function requireFit(
   etcdutl: Tool,
-  report: SnapshotReport,
+  report: Pick<SnapshotReport, "clusterVersion" | "dbSize">,
   revisionBump: number,
   workspace: string,
   reserveBytes: number,
@@ -64,6 +56,10 @@ export async function requireFit(
   await requireSpace(workspace, "the data directory", report.dbSize + WAL_BYTES, reserveBytes);
 }
 
+const buildIn = (workspace: string) => join(workspace, "data");
+
+export const discardBuild = (workspace: string) => rm(buildIn(workspace), { recursive: true, force: true });
+
 /** Has etcdutl build a data directory inside the workspace, and returns its path. */
 export async function buildDataDir(
   etcdutl: Tool,
@@ -72,14 +68,15 @@ export async function buildDataDir(
   membership: Membership,
   revisionBump: number,
   signal: AbortSignal,
+  skipsHashCheck = false,
 ) {
-  const built = join(workspace, "data");
+  const built = buildIn(workspace);
   const flags = Object.entries(membership).flatMap(([key, value]) =>
     typeof value === "string" ? `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}=${value}` : [],
   );
   if (revisionBump > 0) flags.push(`--bump-revision=${revisionBump}`, "--mark-compacted");
-  // Our own private file has just passed that very check.
-  if (dirname(snapshot) === workspace) flags.push("--skip-hash-check");
+  // Our own private file gets that very check from us.
+  if (skipsHashCheck || dirname(snapshot) === workspace) flags.push("--skip-hash-check");
   const program = startProgram(
     etcdutl.path,
     ["snapshot", "restore", snapshot, `--data-dir=${built}`, ...flags],
@@ -94,7 +91,7 @@ export async function buildDataDir(
   });
 }
 
-/** One rename, which fails rather than replace anything. An existing folder keeps its owner, who gets the contents. */
+/** One rename for each entry, `member` last. An existing folder keeps its owner, who gets the contents. */
 export async function moveIntoPlace(built: string, dataDir: string) {
   await requireEmpty(dataDir);
   // Only the folder itself is private: etcd's user has to get to it.
@@ -106,6 +103,30 @@ export async function moveIntoPlace(built: string, dataDir: string) {
     await syncFolder(join(built, entry));
     if (process.getuid?.() === 0 && uid !== 0) await lchown(join(built, entry), uid, gid);
   }
-  await rename(join(built, "member"), join(dataDir, "member"));
+  for (const name of (await readdir(built)).sort((a, b) => Number(a === "member") - Number(b === "member")))
+    await rename(join(built, name), join(dataDir, name));
   await Promise.all([syncFolder(dataDir), syncFolder(dirname(dataDir)).catch(() => {})]);
+}
+
+const isWithin = (folder: string, path: string) => !/^\.\.(\/|$)/.test(relative(folder, path));
+
+export async function requireWalDir(walDir: string, dataDir: string) {
+  if (isWithin(walDir, dataDir))
+    throw usageError("--wal-dir is the data directory, or holds it", "Give the log a folder of its own.");
+  await requireEmpty(walDir);
+}
+
+/** Call before the rest is moved, so that a data directory never stands without its log. It may be on another disk. */
+export async function moveLog(built: string, dataDir: string, walDir: string, signal: AbortSignal) {
+  const log = join(built, "member/wal");
+  if (isWithin(dataDir, walDir)) {
+    const inside = join(built, relative(dataDir, walDir));
+    await mkdir(dirname(inside), { recursive: true });
+    return rename(log, inside);
+  }
+  await using workspace = await openWorkspace(await buildPlaceFor(walDir), signal);
+  const copy = join(workspace.folder, "wal");
+  await cp(log, copy, { recursive: true });
+  await rm(log, { recursive: true });
+  await moveIntoPlace(copy, walDir);
 }

@@ -1,5 +1,11 @@
-export { buildDataDir, buildPlaceFor, type Membership, moveIntoPlace, requireEmpty, requireFit } from "./data-dir.ts";
+export { prepareReset } from "./cluster-reset.ts";
+export type { Membership } from "./membership.ts";
+export { makeKit } from "./kit.ts";
+export { replaceMember } from "./replace-member.ts";
 export { drillSnapshot } from "./drill.ts";
-export { isDamage, openSnapshot, type Source } from "./opening.ts";
-export { findTool } from "./programs.ts";
-export { openWorkspace, sweepWorkspaces } from "./workspace.ts";
+export { isDamage } from "./opening.ts";
+export { momentOf, Reader, type Reading } from "./reading.ts";
+export { fetchSnapshot, restoreDataDir } from "./restore.ts";
+export { drillReference, inspectSnapshot, verifySnapshot } from "./verify.ts";
+export { drillMoment } from "./moment-drill.ts";
+export { requireRevision } from "./moment.ts";

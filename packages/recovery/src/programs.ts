@@ -7,11 +7,11 @@ import { findProgram, spawnTethered } from "@etcdward/runtime";
 const KEPT_OUTPUT = 4000;
 
 /** Starts etcd or etcdutl. It dies with this process, and no ETCD_* variable meant for the real member reaches it. */
-export function startProgram(path: string, args: string[], signal: AbortSignal) {
+export function startProgram(path: string, args: string[], signal: AbortSignal, cwd?: string) {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^ETCD(CTL|UTL)?_(?!UNSUPPORTED_ARCH)/.test(name)),
   );
-  const child = spawnTethered(path, args, env);
+  const child = spawnTethered(path, args, env, cwd);
   let output = "";
   for (const stream of [child.stdout, child.stderr])
     stream.on("data", (chunk: Buffer) => (output = (output + chunk.toString()).slice(-KEPT_OUTPUT)));

@@ -1,12 +1,17 @@
+import { open, rm } from "node:fs/promises";
+import { join } from "node:path";
 import type { Config } from "@etcdward/config";
-import { formatDuration, hasReason, OperatorError, type SnapshotReport } from "@etcdward/contracts";
+import { formatDuration, hasReason, OperatorError, type RecordedHash, type SnapshotReport } from "@etcdward/contracts";
 import { EtcdClient } from "@etcdward/etcd";
-import { freeLoopbackPort, Scope, sleep } from "@etcdward/runtime";
+import { Scope, sleep } from "@etcdward/runtime";
 import { buildDataDir, requireFit } from "./data-dir.ts";
 import { quotaFor } from "./opening.ts";
 import { requireVersion, startProgram, type Tool } from "./programs.ts";
 
 const BOOT_TIMEOUT_MS = 600_000;
+/** etcd wants a port in every URL, and makes it part of the file's name. */
+const CLIENT_SOCKET = "client:0";
+const MAX_SOCKET_PATH_BYTES = 104;
 const PROBE_KEY = "/etcdward/drill";
 
 export interface Rehearsal {
@@ -16,6 +21,8 @@ export interface Rehearsal {
   workspace: string;
   snapshot: string;
   report: SnapshotReport;
+  /** What the source answered for this very revision. */
+  hash?: RecordedHash;
 }
 
 const mismatch = (what: string) =>
@@ -38,8 +45,11 @@ async function compareAndWrite(client: EtcdClient, { revision, keys, alarms }: S
     throw mismatch("a write did not advance its revision");
 }
 
-/** Restores the snapshot, boots it on loopback, compares it with what the reader found, and writes a key. */
-export async function rehearse({ config, etcd, etcdutl, workspace, snapshot, report }: Rehearsal, signal: AbortSignal) {
+/** Restores the snapshot, boots it, compares it with what the reader found, and writes a key. */
+export async function rehearse(
+  { config, etcd, etcdutl, workspace, snapshot, report, hash }: Rehearsal,
+  signal: AbortSignal,
+) {
   if (report.authEnabled && !config.etcd.username) {
     throw new OperatorError("the snapshot has authentication on, so its scratch etcd needs a password", {
       reason: "EtcdAuthFailed",
@@ -48,11 +58,13 @@ export async function rehearse({ config, etcd, etcdutl, workspace, snapshot, rep
   }
   if (report.clusterVersion) requireVersion(etcd, report.clusterVersion, "this snapshot");
   await requireFit(etcdutl, report, 0, workspace, config.snapshot.diskReserve);
-  const [endpoint, peerUrl] = [
-    `http://127.0.0.1:${await freeLoopbackPort()}`,
-    `http://127.0.0.1:${await freeLoopbackPort()}`,
-  ];
+  // It holds every Secret, so it listens only on sockets in the workspace, which no other user can enter.
+  const [clientUrl, peerUrl] = [`unix://${CLIENT_SOCKET}`, "unix://peer:0"];
+  await using folder = await open(workspace);
+  const socket = join(workspace, CLIENT_SOCKET);
+  const endpoint = `unix://${Buffer.byteLength(socket) < MAX_SOCKET_PATH_BYTES ? socket : `/proc/self/fd/${folder.fd}/${CLIENT_SOCKET}`}`;
   const membership = { name: "drill", initialCluster: `drill=${peerUrl}`, initialAdvertisePeerUrls: peerUrl };
+  await rm(join(workspace, "data"), { recursive: true, force: true });
   const dataDir = await buildDataDir(etcdutl, snapshot, workspace, membership, 0, signal);
 
   const failed = (why: string) =>
@@ -66,8 +78,9 @@ export async function rehearse({ config, etcd, etcdutl, workspace, snapshot, rep
     [
       "--name=drill",
       `--data-dir=${dataDir}`,
-      `--listen-client-urls=${endpoint}`,
-      `--advertise-client-urls=${endpoint}`,
+      `--listen-client-urls=${clientUrl}`,
+      `--advertise-client-urls=${clientUrl}`,
+      "--enable-grpc-gateway=false",
       `--listen-peer-urls=${peerUrl}`,
       `--initial-advertise-peer-urls=${peerUrl}`,
       `--initial-cluster=drill=${peerUrl}`,
@@ -76,6 +89,7 @@ export async function rehearse({ config, etcd, etcdutl, workspace, snapshot, rep
       "--log-level=warn",
     ],
     scope.signal,
+    workspace,
   );
   void server.exited.then(() => scope.abort(failed(`stopped: ${server.complaint()}`)));
   using client = new EtcdClient({ ...config.etcd, endpoint });
@@ -87,6 +101,9 @@ export async function rehearse({ config, etcd, etcdutl, workspace, snapshot, rep
           hasReason(error, "EtcdUnreachable", "EtcdTimeout", "NoQuorum") ? false : Promise.reject(error),
       );
     while (!(await isUp())) await sleep(100, scope.signal);
+    const found = hash && (await client.hash(hash.revision, scope.signal));
+    if (found && found.hash !== hash.hash)
+      throw mismatch(`revision ${hash.revision} has the hash ${found.hash}, and etcd gave ${hash.hash} at the time`);
     await compareAndWrite(client, report, scope.signal);
   } finally {
     scope.abort();

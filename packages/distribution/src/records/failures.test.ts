@@ -14,9 +14,9 @@ const deleted = (location) => ({
 
 function after(...happenings) {
   const failures = new Failures();
-  for (const happening of happenings)
+  for (const payload of happenings)
     failures.note({
-      ...toCloudEvent({ cluster: "test", service: "agent", node: "cp-1" }, happening),
+      ...toCloudEvent({ cluster: "test", service: "agent", node: "cp-1" }, payload),
       time: "2023-11-14T22:13:20.500Z",
     });
   return failures.list();

@@ -1,4 +1,4 @@
-import { type CloudEvent, happeningOf, snapshotName } from "@etcdward/contracts";
+import { type CloudEvent, payloadOf, snapshotName } from "@etcdward/contracts";
 
 /** As long as k3s keeps a failure's record. */
 const FAILURE_LIFE_MS = 24 * 3_600_000;
@@ -30,18 +30,20 @@ export class Failures {
   /** Throws for an event whose data is malformed. */
   note(event: CloudEvent) {
     const { node } = event.data;
-    const happening = happeningOf(event);
+    const payload = payloadOf(event);
     const atMs = Date.parse(event.time);
-    if (happening?.type === "snapshot.uploaded") this.#forgetUpload(happening.data.snapshot);
-    if (happening?.type === "snapshot.deleted" && happening.data.location.startsWith("s3:"))
-      this.#forgetUpload(happening.data.snapshot);
+    // k3s knows of one bucket, which is the destination s3.
+    if ((event.data["destination"] ?? "s3") !== "s3") return;
+    if (payload?.type === "snapshot.uploaded") this.#forgetUpload(payload.data.snapshot);
+    if (payload?.type === "snapshot.deleted" && payload.data.location.startsWith("s3:"))
+      this.#forgetUpload(payload.data.snapshot);
     if (node === null) return;
-    if (happening?.type === "snapshot.failed") {
+    if (payload?.type === "snapshot.failed") {
       // A failed save never got a name. This is the one that k3s would have tried.
-      const name = snapshotName(happening.data.series, node, Math.floor(atMs / 1000), "none");
-      this.#add({ name, node, step: "save", atMs, message: explain(happening.data) });
-    } else if (happening?.type === "upload.failed" || happening?.type === "upload.abandoned") {
-      this.#add({ name: happening.data.snapshot, node, step: "upload", atMs, message: explain(happening.data) });
+      const name = snapshotName(payload.data.series, node, Math.floor(atMs / 1000), "none");
+      this.#add({ name, node, step: "save", atMs, message: explain(payload.data) });
+    } else if (payload?.type === "upload.failed" || payload?.type === "upload.abandoned") {
+      this.#add({ name: payload.data.snapshot, node, step: "upload", atMs, message: explain(payload.data) });
     }
   }
 

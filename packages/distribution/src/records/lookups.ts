@@ -1,6 +1,6 @@
 import { type Copy, hasReason, OperatorError, parseDocument, toFailure } from "@etcdward/contracts";
 import { type Log, Scope } from "@etcdward/runtime";
-import type { Folder } from "@etcdward/store";
+import type { Destination } from "@etcdward/store";
 import { type PresentRecord, StringMap } from "./api.ts";
 import type { WantedRecord } from "./wanted.ts";
 
@@ -12,7 +12,7 @@ type Extra = Record<string, string> | undefined;
 
 interface Sources {
   copies: readonly Copy[];
-  folder: Folder | undefined;
+  folder: Destination | undefined;
   readConfigMap: () => Promise<Extra>;
   log: Log;
 }
@@ -53,12 +53,12 @@ export class Lookups {
     const { folder, log } = this.#sources;
     if (!folder) return undefined;
     const key = folder.companionKey(name);
-    const found = await this.#askStore((signal) => folder.bucket.readText(key, MAX_COMPANION_BYTES, signal));
+    const found = await this.#askStore((signal) => folder.store.readText(key, MAX_COMPANION_BYTES, signal));
     try {
       return found && parseDocument(StringMap, found.text, key);
     } catch (error) {
       const { message, ...details } = toFailure(error);
-      log.warn({ ...details, snapshot: name }, `a record goes without its extra metadata: ${message}`);
+      log.warn({ ...details, snapshot: name }, `a record is written without its extra metadata: ${message}`);
       return undefined;
     }
   }

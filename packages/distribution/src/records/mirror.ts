@@ -2,7 +2,8 @@ import { type Config, readTlsFiles } from "@etcdward/config";
 import type { Copy } from "@etcdward/contracts";
 import type { ApiServer } from "@etcdward/kubernetes";
 import { FaultLog, type Log, sleep } from "@etcdward/runtime";
-import type { Folder } from "@etcdward/store";
+import type { Destination } from "@etcdward/store";
+import { withRegionOf } from "../snapshot-file.ts";
 import { type PresentRecord, RecordsApi } from "./api.ts";
 import { Comebacks } from "./comebacks.ts";
 import type { FailedCopy } from "./failures.ts";
@@ -48,7 +49,7 @@ export class RecordMirror {
   /** Whether the last round did all that it should; undefined before the first and while it is not running. */
   works: boolean | undefined;
   readonly #config: Config;
-  readonly #folder: Folder | undefined;
+  readonly #folder: Destination | undefined;
   readonly #log: Log;
   readonly #connect: () => ApiServer;
   readonly #faults: FaultLog;
@@ -57,14 +58,14 @@ export class RecordMirror {
   #sweepAt = 0;
 
   /** Refuses only when no API server is configured at all. A kubeconfig that is not there yet is waited for. */
-  static async open(config: Config, folder: Folder | undefined, log: Log) {
+  static async open(config: Config, folder: Destination | undefined, log: Log) {
     // The Kubernetes client is large, and loaded only when it is used.
     const { ApiServer, requireApiServer } = await import("@etcdward/kubernetes");
     requireApiServer(config.kubernetes.kubeconfig);
     return new RecordMirror(config, folder, log, () => new ApiServer(config.kubernetes.kubeconfig));
   }
 
-  private constructor(config: Config, folder: Folder | undefined, log: Log, connect: () => ApiServer) {
+  private constructor(config: Config, folder: Destination | undefined, log: Log, connect: () => ApiServer) {
     this.#config = config;
     this.#folder = folder;
     this.#log = log;
@@ -115,7 +116,7 @@ export class RecordMirror {
   ) {
     const [config, folder, log, comebacks] = [this.#config, this.#folder, this.#log, this.#comebacks];
     const setting: Setting = {
-      config,
+      config: withRegionOf(folder, config),
       inPod: Boolean(process.env["KUBERNETES_SERVICE_HOST"]),
       ca: [readTlsFiles("s3", config.s3).ca, config.s3.caData].filter(Boolean).join("\n") || undefined,
       locationInBucket: (name) => folder?.locationOf(name),

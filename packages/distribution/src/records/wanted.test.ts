@@ -75,6 +75,17 @@ test.each([
   expect(recordsOfCopies([{ ...stored, ...changes }], setting())).toMatchObject([{ status: { readyToUse } }]);
 });
 
+test.each([
+  [false, "etcdward's own folder", { snapshot: { hostDir: "/var/lib/etcdward/snapshots" } }],
+  [true, "the default folder", { snapshot: { hostDir: K3S_DIR } }],
+  [false, "the other distribution's folder", { distribution: "rke2", snapshot: { hostDir: K3S_DIR } }],
+  [false, "a moved etcd-snapshot-dir", { host: { snapshotDir: "/state" } }],
+  [true, "a moved data-dir", { host: { dataDir: "/mnt" }, snapshot: { hostDir: "/mnt/server/db/snapshots" } }],
+  [false, "the default folder of a moved data-dir", { host: { dataDir: "/mnt" }, snapshot: { hostDir: K3S_DIR } }],
+])("readyToUse is %s for a local file in %s", (readyToUse, _where, given) => {
+  expect(recordsOfCopies([local], setting(given))).toMatchObject([{ status: { readyToUse } }]);
+});
+
 test("an S3 record has the distribution's label, the token's hash, the node that took it and the CA in base64", () => {
   expect(recordsOfCopies([{ ...stored, ...byK3s }], setting({ distribution: "rke2", ca: "PEM" }))).toMatchObject([
     {

@@ -1,5 +1,6 @@
 // The records that an inventory and its failures call for.
 import { hash } from "node:crypto";
+import { join } from "node:path";
 import type { Config } from "@etcdward/config";
 import { type Copy, iso, plainCopy } from "@etcdward/contracts";
 import { toApiTime } from "@etcdward/policy";
@@ -66,11 +67,21 @@ function toRecord(file: SnapshotFile, status: WantedRecord["status"], { config, 
   };
 }
 
+/**
+ * Rancher ignores a local record's location. It deletes the node's etcd data, and only then looks for the file, by
+ * its name, in the distribution's default snapshot folder.
+ */
+function isWhereRancherLooks(copy: Copy, { config }: Setting): boolean {
+  const dataDir = config.host.dataDir ?? `/var/lib/rancher/${programOf(config)}`;
+  return copy.holder === null || hostPathOf(copy, config)?.path === join(dataDir, "server/db/snapshots", copy.name);
+}
+
 export function recordsOfCopies(copies: readonly Copy[], setting: Setting): WantedRecord[] {
   return copies.flatMap((copy) => {
     if (whyUnmirrored(copy, setting)) return [];
     const file = describeSnapshotFile(copy, programOf(setting.config), setting.config);
-    return toRecord(file, file.status, setting);
+    const readyToUse = file.status.readyToUse && isWhereRancherLooks(copy, setting);
+    return toRecord(file, { ...file.status, readyToUse }, setting);
   });
 }
 
