@@ -1,4 +1,4 @@
-import type { Alarm, Happening, NodeMemory, StatusOutput, VerdictRecord } from "@etcdward/contracts";
+import type { Alarm, EventPayload, NodeMemory, StatusOutput, VerdictRecord } from "@etcdward/contracts";
 
 /** What is kept of a verdict: enough to tell what the next one changes, and how long each node has been around. */
 export function toRecord(
@@ -41,14 +41,14 @@ export function changesBetween(
   last: VerdictRecord | undefined,
   next: VerdictRecord,
   status: StatusOutput,
-): { node: string | null; happening: Happening }[] {
+): { node: string | null; payload: EventPayload }[] {
   const changes: ReturnType<typeof changesBetween> = [];
   for (const { node, id, ready, live, reason, message } of status.members) {
     const before = last?.nodes.find((each) => each.node === node);
     if (before?.ready === ready && before.reason === reason) continue;
     changes.push({
       node,
-      happening: {
+      payload: {
         type: "health.changed",
         data: { id, ready, live, reason, message, previousReason: before?.reason ?? null },
       },
@@ -65,7 +65,7 @@ export function changesBetween(
           : !writable
             ? "Alarm"
             : "Degraded";
-    changes.push({ node: null, happening: { type: "health.changed", data: { healthy, quorum, writable, reason } } });
+    changes.push({ node: null, payload: { type: "health.changed", data: { healthy, quorum, writable, reason } } });
   }
   const lacking = <T extends Alarm>(these: T[], those: Alarm[]) =>
     these.filter((a) => !those.some((b) => a.alarm === b.alarm && a.memberId === b.memberId));
@@ -75,7 +75,7 @@ export function changesBetween(
   ] as const;
   for (const [type, alarms] of alarmEvents) {
     for (const { node, alarm, memberId } of alarms)
-      changes.push({ node, happening: { type, data: { alarm, memberId, reason: alarm } } });
+      changes.push({ node, payload: { type, data: { alarm, memberId, reason: alarm } } });
   }
   return changes;
 }

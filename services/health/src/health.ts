@@ -1,5 +1,6 @@
 import { BusLink, busError, CatalogReader } from "@etcdward/bus";
 import { configError, type MemberVerdict } from "@etcdward/contracts";
+import { Notifier } from "@etcdward/notifications";
 import { together } from "@etcdward/runtime";
 import { answerProbe, type Metrics, type Service, type ServiceContext } from "@etcdward/service";
 import { Judge } from "./judge.ts";
@@ -24,6 +25,29 @@ function registerMetrics(metrics: Metrics, judge: Judge) {
   );
   metrics.gauge("member_reason", "1 for the reason behind each node's verdict.", ["node", "reason"], () =>
     judge.status.members.map(({ node, reason }) => [{ node, reason }, 1]),
+  );
+  metrics.gauge("problem", "1 for each open problem.", ["id", "reason", "severity"], () =>
+    judge.status.problems.map(({ id, reason, severity }) => [{ id, reason, severity }, 1]),
+  );
+  metrics.gauge("problems", "How many problems are open.", ["severity"], () => {
+    const { problems } = judge.status;
+    const count = (severity: string) => problems.filter((problem) => problem.severity === severity).length;
+    return ["critical", "warning"].map((severity) => [{ severity }, count(severity)]);
+  });
+  metrics.gauge(
+    "changes_recorded_until_timestamp_seconds",
+    "Every write before this time is in a destination.",
+    [],
+    () => {
+      const { recordedUntil } = judge.status.backup;
+      return recordedUntil ? Date.parse(recordedUntil) / 1000 : undefined;
+    },
+  );
+  metrics.gauge(
+    "changes_unrecorded_seconds",
+    "How long the oldest write that is in no destination has waited.",
+    [],
+    () => asNumber(judge.status.backup.unrecordedSeconds),
   );
   metrics.gauge("cluster_quorum", "Whether the cluster has quorum; absent when unknown.", [], () =>
     asNumber(judge.status.quorum),
@@ -52,10 +76,20 @@ export function createHealth({ config, log, metrics, http }: ServiceContext): Se
       "Set nats.servers, or run `etcdward serve standalone`.",
     );
   const link = new BusLink(config, "health", log);
-  const judge = new Judge(config, log);
+  const judge = new Judge(config, log, link);
   let session: { catalog: CatalogReader; signal: AbortSignal } | undefined;
 
+  const notifier = new Notifier(config, log, {
+    bus: () => link.bus,
+    // Asking also lets the judge notice an outage of the bus that nobody else asks about.
+    problems: () =>
+      judge.hasOpinion ? { open: judge.status.problems, isWhole: !judge.isBlind, nowMs: judge.nowMs } : undefined,
+  });
+
   registerMetrics(metrics, judge);
+  metrics.gauge("notifications_unsent", "Messages that a receiver has not accepted yet.", ["receiver"], () =>
+    notifier.backlogs.map(({ receiver, unsent }) => [{ receiver }, unsent]),
+  );
   servePage(http, { config, log, judge, link });
   http.get("/api/v1/status", (context) => context.json(judge.status));
   http.get("/api/v1/snapshots", async (context) => {
@@ -89,10 +123,16 @@ export function createHealth({ config, log, metrics, http }: ServiceContext): Se
           await judge.follow(bus, session.catalog, connected).finally(() => (session = undefined));
         });
       const { nodeCondition, nodeSelector } = config.kubernetes;
-      if (!nodeCondition && nodeSelector === undefined) return follow(stop);
+      await notifier.load();
+      judge.inherited = notifier.lastKnownOpen;
+      // The bus is left last, so that the next replica finds there what this one has sent, and need not outwait it.
+      const followAndNotify = (signal: AbortSignal) =>
+        together(new AbortController().signal, [follow, (own) => notifier.run(AbortSignal.any([signal, own]))]);
+      const loops = [followAndNotify];
+      if (!nodeCondition && nodeSelector === undefined) return together(stop, loops);
       // The Kubernetes client is large, and loaded only when it is used.
       const conditions = new (await import("./node-conditions.ts")).NodeConditions(config, judge);
-      return together(stop, [follow, (signal) => conditions.run(log, signal)]);
+      return together(stop, [...loops, (signal) => conditions.run(log, signal)]);
     },
   };
 }

@@ -1,45 +1,97 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Bus, type CatalogReader, judgeRoster, publishEvent, readEvidence, ROLL_CALL_MS } from "@etcdward/bus";
+import {
+  type Bus,
+  type BusLink,
+  type CatalogReader,
+  destinationStates,
+  publishEvent,
+  readEvidence,
+  readRoster,
+  ROLL_CALL_MS,
+  situationOf,
+  summariseInventory,
+} from "@etcdward/bus";
 import type { Config } from "@etcdward/config";
-import { type Failure, NodeName, type StatusOutput, type VerdictRecord } from "@etcdward/contracts";
-import { type Holdings, judgeCluster, judgeFreshness, toStatus } from "@etcdward/policy";
+import {
+  type ChangeLogSummary,
+  type CloudEvent,
+  type Failure,
+  NodeName,
+  type OpenProblem,
+  type ProblemMemory,
+  type StatusOutput,
+  type VerdictRecord,
+} from "@etcdward/contracts";
+import {
+  type BackupSummary,
+  judgeStatus,
+  NO_PROBLEMS,
+  problemChanges,
+  problemEvent,
+  restartGraceMs,
+  type Situation,
+} from "@etcdward/policy";
 import { Bell, type Log, sleep, toCloudEvent, together } from "@etcdward/runtime";
 import { changesBetween, toRecord } from "./changes.ts";
+import type { Holdings } from "./page/overview/inventory.ts";
 
 /** Reading the reports is cheap, and a removed member should show within seconds. */
 const LONGEST_POLL_MS = 500;
 /** How long a verdict stands when the bus stops answering. */
 const BLIND_AFTER_MS = 4000;
+/** How long one replica's word stands that the bus refuses it something. */
+const REFUSAL_STANDS_MS = 6000;
 
 const BUS_DOWN = {
   reason: "BusUnreachable",
   message: "the health service cannot read the bus, so it knows nothing",
   remedy: "Check nats-server.",
 };
+const BUS_SILENT = {
+  reason: "BusUnreachable",
+  message: "the NATS bus does not answer",
+  remedy: "Check that nats-server runs, and has disk space.",
+};
 
-/** Holds the present verdict, and publishes each change of it. */
+const isBusProblem = ({ reason }: OpenProblem) => reason.startsWith("Bus");
+
+/** Holds the present status, and publishes each change of it. */
 export class Judge {
   /** Rung after each change. */
   readonly bell = new Bell();
   /** The Nodes that match the selector. Undefined until Kubernetes has answered. */
   selected: string[] | undefined;
   record: VerdictRecord | undefined;
-  backup: StatusOutput["backup"] | undefined;
+  /** What was open before this process started. It counts only while the bus has no record. */
+  inherited: OpenProblem[] = [];
+  backup: BackupSummary | undefined;
   /** What `backup` was judged from, and when. */
   inventory: { holdings: Holdings; warnings: Failure[]; at: number } | undefined;
+  /** What the last pass saw of continuous backup. */
+  changes: ChangeLogSummary | undefined;
   readonly #config: Config;
   readonly #log: Log;
+  readonly #link: BusLink;
   #latest: { status: StatusOutput; at: number } | undefined;
+  /** The problems as of the last look that found no bus, until one finds it again. */
+  #whileBlind: ProblemMemory | undefined;
+  #clockOffsetMs = Date.now() - performance.now();
   readonly #startedAt = performance.now();
 
-  constructor(config: Config, log: Log) {
+  constructor(config: Config, log: Log, link: BusLink) {
     this.#config = config;
     this.#log = log;
+    this.#link = link;
     if (config.kubernetes.nodeSelector === undefined) this.selected = [];
   }
 
   get #blindAfterMs() {
     return Math.min(this.#config.health.staleAfter, BLIND_AFTER_MS);
+  }
+
+  /** The bus's time, carried forward from the last look. */
+  get nowMs() {
+    return Math.round(performance.now() + this.#clockOffsetMs);
   }
 
   /** False in the first moments, when "unknown" would only undo what a predecessor knew. */
@@ -56,7 +108,7 @@ export class Judge {
     return this.#latest;
   }
 
-  /** Old evidence reads unknown: without the bus, every node that was expected is stale. */
+  /** Old evidence reads unknown: without the bus, every node that was expected is stale, and no problem closes. */
   get status(): StatusOutput {
     if (this.#latest && !this.isBlind) return this.#latest.status;
     const nodes = new Set([...(this.record?.nodes.map(({ node }) => node) ?? []), ...(this.selected ?? [])]);
@@ -67,8 +119,22 @@ export class Judge {
       ageMs: 0,
       stopped: true,
     }));
-    const cluster = judgeCluster({ reports, selected: [], lastIds: new Map(), staleAfterMs: 0, nowMs: Date.now() });
-    return toStatus(cluster, this.backup ?? { lastStoredAt: null, overdue: false }, [BUS_DOWN]);
+    const { nowMs } = this;
+    const sinceMs = Math.round((this.#latest?.at ?? this.#startedAt) + this.#clockOffsetMs);
+    const situation: Situation = {
+      evidence: { reports, selected: [], lastIds: new Map(), staleAfterMs: this.#config.health.staleAfter, nowMs },
+      backups: this.backup,
+      destinations: [],
+      services: { sinceMs, joinGraceMs: 0, expectedSinceMs: new Map(), noReconcilerSinceMs: undefined, refusals: [] },
+      busFailure: { ...(this.#link.refusal ?? this.#link.failure ?? BUS_SILENT), sinceMs },
+    };
+    const { status, memory } = judgeStatus(
+      situation,
+      this.record?.problems ?? { ...NO_PROBLEMS, open: this.inherited },
+      [BUS_DOWN],
+    );
+    this.#whileBlind = memory;
+    return status;
   }
 
   /** The inventory may be large, so backups are judged in a loop of their own. */
@@ -80,51 +146,79 @@ export class Judge {
     await together(connected, [
       every(Math.min(health.interval, LONGEST_POLL_MS), () => this.#judge(bus)),
       every(health.interval, async (signal) => {
-        const [{ roster }, { snapshots, warnings = [] }] = await Promise.all([readEvidence(bus), catalog.list(signal)]);
-        const copies = catalog.listedCopies;
-        const hasBucket = roster.agents.some(({ backup }) => backup.destination);
-        this.inventory = { holdings: { cluster, snapshots, copies, hasBucket }, warnings, at: performance.now() };
-        this.backup = judgeFreshness(
-          snapshots,
-          cluster,
-          roster.agents.map(({ backup }) => backup),
-          roster.nowMs,
-        );
+        const [roster, listed] = await Promise.all([readRoster(bus), catalog.list(signal)]);
+        const { snapshots, warnings = [] } = listed;
+        const destinations = destinationStates(roster).map(({ name }) => name);
+        const holdings = { cluster, snapshots, copies: catalog.listedCopies, destinations };
+        this.inventory = { holdings, warnings, at: performance.now() };
+        this.backup = summariseInventory(bus, roster, listed);
       }),
     ]);
   }
 
-  async #judge(bus: Bus) {
+  async #judge(bus: Bus): Promise<void> {
     // Before the reading: a process that is paused in the middle of it must not take the result for fresh.
     const at = performance.now();
-    const { roster, warnings, last, revision, store } = await readEvidence(bus);
+    const evidence = await readEvidence(bus);
+    const { roster, warnings, last, revision, store } = evidence;
     // After a wipe, the first agent to report again must not be taken for the whole cluster.
     if (roster.ageMs < ROLL_CALL_MS) return;
-    // What this process remembers outlives a wipe of the bus.
+    // What this process remembers outlives a wipe of the bus, and a replica of the last release, which keeps no problems.
     const memory = last ?? this.record;
+    const inherited = { ...NO_PROBLEMS, open: this.inherited.filter((each) => !isBusProblem(each)) };
+    const known = last?.problems ?? this.record?.problems ?? inherited;
+    const outage = this.#outageAfter(known);
     const selected = this.selected ?? memory?.selected ?? [];
-    const cluster = judgeRoster(bus, roster, { nodes: memory?.nodes ?? [], selected });
-    const status = toStatus(cluster, this.backup ?? { lastStoredAt: null, overdue: false }, warnings);
-    const record = toRecord(status, memory, selected, roster.nowMs);
+    const refusal = this.#refusalAfter(last?.refusal, roster.nowMs);
+    const situation = situationOf(bus, evidence, this.backup, { nodes: memory?.nodes ?? [], selected, refusal });
+    // Reports that aged while the bus was away say nothing against their agents, and it may have been before this start.
+    const wasAway = at - (this.#latest?.at ?? -Infinity) > restartGraceMs(situation) / 2;
+    const recoveredAtMs = wasAway ? Math.round(roster.nowMs) : outage.recoveredAtMs;
+    const { status, memory: problems } = judgeStatus(situation, { ...outage, recoveredAtMs }, warnings);
+    const record = { ...toRecord(status, memory, selected, roster.nowMs), problems, ...(refusal && { refusal }) };
+    this.#clockOffsetMs = roster.nowMs - performance.now();
     this.#latest = { status, at };
     this.record = record;
-    if (isDeepStrictEqual(record, last)) return;
+    this.changes = evidence.pass?.changes;
+    if (isDeepStrictEqual(record, last) && outage === known) return void (this.#whileBlind = undefined);
 
     this.bell.ring();
     // The events first, with ids made from the record that they follow: a crash or a second replica repeats them exactly.
-    for (const { node, happening } of changesBetween(memory, record, status)) {
-      const origin = {
-        cluster: this.#config.cluster,
-        service: "health",
-        node: NodeName.safeParse(node).data ?? null,
-      } as const;
-      const key = JSON.stringify([roster.nowMs - roster.ageMs, revision, node, happening.data]);
-      await publishEvent(bus, toCloudEvent(origin, { ...happening, key }));
-      this.#log.info(
-        { event: happening.type, about: node, reason: "reason" in happening.data ? happening.data.reason : undefined },
-        "health changed",
-      );
-    }
-    await store(record);
+    const origin = { cluster: this.#config.cluster, service: "health", node: null } as const;
+    const changes = changesBetween(memory, record, status).map(({ node, payload }) => {
+      const key = JSON.stringify([roster.nowMs - roster.ageMs, revision, node, payload.data]);
+      return toCloudEvent({ ...origin, node: NodeName.safeParse(node).data ?? null }, { ...payload, key });
+    });
+    const stored = (last?.unpublished ?? []).map((change) => toCloudEvent(origin, problemEvent(change)));
+    for (const event of [...stored, ...changes]) await this.#publish(bus, event);
+    const unpublished = [
+      ...problemChanges(known.open, outage.open, roster.nowMs),
+      ...problemChanges(outage.open, problems.open, roster.nowMs),
+    ];
+    const isStored = (await store(unpublished.length > 0 ? { ...record, unpublished } : record)) !== undefined;
+    if (isStored) this.#whileBlind = undefined;
+    // At once, to publish them.
+    if (isStored && unpublished.length > 0) await this.#judge(bus);
+  }
+
+  #refusalAfter(stored: VerdictRecord["refusal"], nowMs: number): VerdictRecord["refusal"] {
+    const [own, leftMs] = [this.#link.refusal, (stored?.untilMs ?? 0) - nowMs];
+    if (!own || leftMs > REFUSAL_STANDS_MS / 2) return leftMs > 0 ? stored : undefined;
+    const { forMs, ...failure } = own;
+    return { ...failure, sinceMs: Math.round(nowMs - forMs), untilMs: Math.round(nowMs + REFUSAL_STANDS_MS) };
+  }
+
+  /** The problems that were `known` on the bus, with the bus's own if this process has seen it fail since. */
+  #outageAfter(known: ProblemMemory): ProblemMemory {
+    const own = this.#whileBlind?.open.find(isBusProblem);
+    // Another replica may have got back first, and told of the outage.
+    if (!own || known.open.some(isBusProblem) || known.recoveredAtMs > Date.parse(own.since)) return known;
+    return { ...known, open: [...known.open, own] };
+  }
+
+  async #publish(bus: Bus, event: CloudEvent) {
+    await publishEvent(bus, event);
+    const { node, reason } = event.data;
+    this.#log.info({ event: event.type.replace("io.etcdward.", ""), about: node, reason }, "health changed");
   }
 }

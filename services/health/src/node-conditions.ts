@@ -95,7 +95,7 @@ export class NodeConditions {
     const present = conditionOn(node);
     const judge = this.#judge;
     if (!verdict)
-      return present && { status: "Unknown", reason: "Stale", message: "etcdward has no word of this node" };
+      return present && { status: "Unknown", reason: "Stale", message: "etcdward has no report on this node" };
     const nowMs = Date.now();
     const memory = judge.record?.nodes.find((each) => each.node === verdict.node);
     const history = {

@@ -1,23 +1,32 @@
+import { pruneOwnDisk } from "@etcdward/backups";
 import { presenceReporter, type Bus, busError, consumeSaveRequests, publishEvent, serve } from "@etcdward/bus";
 import { CALLS, type CloudEvent, OperatorError } from "@etcdward/contracts";
-import { adoptOnDisk, changeLocalCopies, type Member, pruneDisk } from "@etcdward/member";
+import {
+  acknowledgeGap,
+  adoptOnDisk,
+  changeLocalCopies,
+  type NodeContext,
+  noteLocalCopies,
+  recordAcknowledgement,
+} from "@etcdward/node";
 import { abortable, type Bell, FaultLog, together } from "@etcdward/runtime";
+import { serveDefragDryRuns } from "./defrag-dry-run.ts";
 import { type Maintainer } from "./maintainer.ts";
-import { type MemberProbes } from "./member-probes.ts";
+import type { FactFinder } from "./node-facts.ts";
 import type { Saves } from "./saves.ts";
 import { type Scheduler } from "./scheduler.ts";
-import { type Watcher } from "./watcher.ts";
+import { type MemberMonitor } from "./member-monitor.ts";
 
-/** How often the outbox is checked for events that the direct CLI has left. */
-const OUTBOX_POLL_MS = 1000;
+/** The outbox is checked at least this often for events that the direct CLI has left. */
+const OUTBOX_POLL_MS = 2000;
 
 export interface Session {
-  member: Member;
+  context: NodeContext;
   saves: Saves;
   scheduler: Scheduler;
-  watcher: Watcher;
+  monitor: MemberMonitor;
   maintainer: Maintainer;
-  probes: MemberProbes;
+  facts: FactFinder;
   /** Rung when there is something new to report. */
   news: Bell;
   stop: AbortSignal;
@@ -27,8 +36,8 @@ export interface Session {
 
 /** Everything that the agent does over one bus connection. */
 export async function attendBus(bus: Bus, session: Session, connected: AbortSignal) {
-  const { member, saves, scheduler, watcher, maintainer, probes, news, stop, onPresence } = session;
-  const { config, log, shelf, outbox } = member;
+  const { context, saves, scheduler, monitor, maintainer, facts, news, stop, onPresence } = session;
+  const { config, log, disk, outbox } = context;
   const { node } = config;
   const listening = Promise.withResolvers<void>();
   const report = presenceReporter(bus);
@@ -38,9 +47,10 @@ export async function attendBus(bus: Bus, session: Session, connected: AbortSign
       version: 1,
       node,
       stopped,
-      diskVersion: await shelf.version(),
+      diskVersion: await disk.version(),
+      facts: await facts.read(),
       backup: scheduler.plan,
-      observation: watcher.observation,
+      observation: monitor.observation,
       maintenance: maintainer.report,
     });
   const outboxFaults = new FaultLog(log, "reading the outbox");
@@ -56,10 +66,12 @@ export async function attendBus(bus: Bus, session: Session, connected: AbortSign
   const reportPresence = async (signal: AbortSignal) => {
     await abortable(listening.promise, signal);
     // A report without a first look would erase what the bus knows of this member.
-    while (!watcher.observation && !signal.aborted) await news.wait(config.health.interval, signal);
+    while (!monitor.observation && !signal.aborted) await news.wait(config.health.interval, signal);
     for (; !signal.aborted; await news.wait(config.health.interval, signal)) {
       const { contested } = await announce(false);
-      if (contested)
+      if (contested && !facts.isDuplicate) news.ring();
+      if (contested) facts.noteDuplicate();
+      if (facts.isDuplicate)
         nameFaults.failed(
           new OperatorError(`another agent also calls itself ${node}, so each save reaches only one of the two`, {
             reason: "DuplicateNode",
@@ -67,43 +79,65 @@ export async function attendBus(bus: Bus, session: Session, connected: AbortSign
           }),
         );
       else nameFaults.passed();
-      onPresence(contested ? "DuplicateNode" : undefined);
+      onPresence(facts.isDuplicate ? "DuplicateNode" : undefined);
     }
   };
   const publishEvents = async (signal: AbortSignal) => {
-    for (; !signal.aborted; await outbox.bell.wait(OUTBOX_POLL_MS, signal)) await flush();
+    const everyMs = Math.min(config.health.interval, OUTBOX_POLL_MS);
+    for (; !signal.aborted; await outbox.bell.wait(everyMs, signal)) await flush();
   };
   // The events go first, so that whoever gets the answer finds the snapshot in the inventory.
   const answerSave: Saves["handle"] = async (request, onProgress) => {
     const result = await saves.handle(request, onProgress);
     await flush().catch(() => {});
-    return result;
+    return result?.outcome === "partly-stored" && !request.knowsDestinations
+      ? { ...result, outcome: "local-only" }
+      : result;
   };
   // The version first: a change in between then shows as one more report, not as a missed one.
-  const listCopies = async () => ({ diskVersion: await shelf.version(), copies: await shelf.copies() });
+  const listCopies = async () => ({ diskVersion: await disk.version(), copies: await disk.copies() });
 
   await together(connected, [
     (signal) => consumeSaveRequests(bus, log, signal, answerSave, listening.resolve),
     (signal) => serve(bus, bus.names.agentCall(node, "report"), CALLS.report, signal, listCopies),
     (signal) =>
       serve(bus, bus.names.agentCall(node, "change"), CALLS.change, signal, async (request) => ({
-        results: await changeLocalCopies(member, request, signal),
+        results: await changeLocalCopies(context, request, signal),
         dryRun: request.dryRun,
       })),
     (signal) =>
       serve(bus, bus.names.agentCall(node, "prune"), CALLS.prune, signal, async (request) => ({
-        results: await pruneDisk(member, request, signal),
+        results: await pruneOwnDisk(context, request, signal),
         dryRun: request.dryRun,
       })),
     (signal) =>
       serve(bus, bus.names.agentCall(node, "adopt"), CALLS.adopt, signal, async (request) => ({
-        results: await adoptOnDisk(member, request),
+        results: await adoptOnDisk(context, request),
         dryRun: request.dryRun,
       })),
+    (signal) =>
+      serve(bus, bus.names.agentCall(node, "note"), CALLS.note, signal, ({ notes }) =>
+        noteLocalCopies(context, notes, signal).then(() => ({ version: 1 as const })),
+      ),
     (signal) => serve(bus, bus.names.agentCall(node, "wish"), CALLS.wish, signal, maintainer.handle),
-    (signal) => probes.compareWithOthers(bus, signal),
+    (signal) =>
+      serve(bus, bus.names.agentCall(node, "acknowledge"), CALLS.acknowledge, signal, async ({ by }) => {
+        await recordAcknowledgement(context.layout, by);
+        log.info({ by }, "the loss of data was acknowledged");
+        await monitor.highWater.sync(true);
+        news.ring();
+        return { version: 1 as const };
+      }),
+    (signal) =>
+      serve(bus, bus.names.agentCall(node, "acknowledge-gap"), CALLS.acknowledgeGap, signal, async (request) => {
+        await acknowledgeGap(context.layout, request.untilRevision);
+        news.ring();
+        return { version: 1 as const };
+      }),
+    (signal) => serveDefragDryRuns(bus, context, signal),
+    (signal) => facts.compareWithOthers(bus, signal),
     reportPresence,
     publishEvents,
   ]);
-  if (stop.aborted && watcher.observation) await Promise.allSettled([announce(true), flush()]);
+  if (stop.aborted && monitor.observation) await Promise.allSettled([announce(true), flush()]);
 }

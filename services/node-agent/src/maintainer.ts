@@ -1,22 +1,24 @@
-import { type Bus } from "@etcdward/bus";
+import { type Bus, busError } from "@etcdward/bus";
 import { scheduleOf } from "@etcdward/config";
 import {
   type DefragResult,
   type Failure,
   type MaintenanceReport,
   toFailure,
-  type WishRequest,
+  type DefragRequestChange,
 } from "@etcdward/contracts";
-import { conclude, defragment, type Member, memberIdle, requireDefragSpace } from "@etcdward/member";
-import { belowThresholds, type Figures, isOutOfSpace, wantsCure } from "@etcdward/policy";
+import { conclude, defragment, type NodeContext, memberIdle, requireDefragSpace } from "@etcdward/node";
+import { type Figures, isCorrupt, isOutOfSpace, isWorthDefragmenting, reasonToSkip, wantsCure } from "@etcdward/policy";
 import { lock, repeat, traced } from "@etcdward/runtime";
 import { claimTurn, turnLost } from "./turn-taking.ts";
-import type { Watcher } from "./watcher.ts";
-import { Wishes } from "./wishes.ts";
+import type { MemberMonitor } from "./member-monitor.ts";
+import { DefragRequests } from "./defrag-requests.ts";
 
 const WANTING_POLL_MS = 250;
 /** After its own checks refused a turn, the agent asks again this much later. */
 const ASK_AGAIN_MS = 10_000;
+/** A turn may still come, or need ending, for this long after a wish or a new connection. Later it is seldom looked for. */
+const TURN_LIKELY_MS = 10_000;
 
 const INTERRUPTED: Failure = {
   reason: "Interrupted",
@@ -30,8 +32,8 @@ const NO_BUS: Failure = {
 };
 
 interface Surroundings {
-  member: Member;
-  watcher: Watcher;
+  context: NodeContext;
+  monitor: MemberMonitor;
   /** Undefined when there is none at all; a function giving undefined while it is down. */
   bus: (() => Bus | undefined) | undefined;
   /** Asks for a report to be sent now. */
@@ -42,7 +44,7 @@ interface Surroundings {
 export class Maintainer {
   phase: MaintenanceReport["phase"] = "starting";
   readonly #around: Surroundings;
-  readonly #wishes: Wishes;
+  readonly #wishes: DefragRequests;
 
   #obstacle: Failure | null = null;
   #askingSince: number | undefined;
@@ -53,10 +55,11 @@ export class Maintainer {
   #nextSlotMs: number;
   #judgedAtMs = Date.now();
   #lastEnding: "finished" | "returned" = "finished";
+  #turnWatch: { bus: Bus; likelyUntil: number; lookedAt: number } | undefined;
 
   constructor(around: Surroundings) {
     this.#around = around;
-    this.#wishes = new Wishes(around.member);
+    this.#wishes = new DefragRequests(around.context);
     this.#nextSlotMs = this.#slotAfterNow();
   }
 
@@ -77,7 +80,7 @@ export class Maintainer {
   }
 
   /** A wish that is being carried out cannot be withdrawn. */
-  handle = async ({ action, wish }: WishRequest) => {
+  handle = async ({ action, wish }: DefragRequestChange) => {
     if (action === "ask") await this.#wishes.request(wish);
     else if (!this.#wishes.state.underWay?.wishIds.includes(wish.id)) await this.#wishes.settle([wish.id]);
     // The thresholds are judged on figures from after the request.
@@ -88,7 +91,7 @@ export class Maintainer {
 
   /** A stop waits for a Defragment that has been sent. */
   run(stop: AbortSignal) {
-    const { config, log } = this.#around.member;
+    const { config, log } = this.#around.context;
     return repeat(stop, { what: "maintenance", log, everyMs: Math.min(config.health.interval, 1000) }, async () => {
       if (this.#wishes.state.underWay) await this.#recover(stop);
       await this.#round(stop);
@@ -96,11 +99,11 @@ export class Maintainer {
     });
   }
 
-  #slotAfterNow = () => scheduleOf(this.#around.member.config, "maintenance")?.next(Date.now()) ?? Infinity;
+  #slotAfterNow = () => scheduleOf(this.#around.context.config, "maintenance")?.next(Date.now()) ?? Infinity;
 
   #lookAfresh() {
     this.#changedAt = performance.now();
-    this.#around.watcher.bell.ring();
+    this.#around.monitor.bell.ring();
   }
 
   #enter(phase: MaintenanceReport["phase"]) {
@@ -111,11 +114,11 @@ export class Maintainer {
 
   /** etcd goes on defragmenting without the agent that asked it to. */
   async #recover(stop: AbortSignal) {
-    const { member } = this.#around;
+    const { context } = this.#around;
     const { wishIds = [], sizeBefore = 0 } = this.#wishes.state.underWay ?? {};
-    using _ = await lock(member.layout.locks.member, stop);
-    await memberIdle(member, stop);
-    const result = await conclude(member, { trigger: "Startup", sizeBefore, failure: INTERRUPTED });
+    using _ = await lock(context.layout.locks.member, stop);
+    await memberIdle(context, stop);
+    const result = await conclude(context, { trigger: "Startup", sizeBefore, failure: INTERRUPTED });
     this.#startupDue = false;
     this.#lookAfresh();
     // If the defragmentation is what took the node down, a standing NOSPACE must not repeat it at every boot.
@@ -128,8 +131,8 @@ export class Maintainer {
   }
 
   async #round(stop: AbortSignal) {
-    const { member, watcher, bus } = this.#around;
-    const { identity, status, ageMs = 0, contact } = watcher.observation ?? {};
+    const { context, monitor, bus } = this.#around;
+    const { identity, status, ageMs = 0, contact } = monitor.observation ?? {};
     if (!contact || performance.now() - ageMs < this.#changedAt) return;
     const figures = identity && status ? { ...status, memberId: identity.memberId } : undefined;
     if (figures && !identity?.learner) await this.#judgeNeed(figures);
@@ -144,13 +147,13 @@ export class Maintainer {
     const connected = bus?.();
     if (wanting && isLone) await this.#act(figures, undefined, stop);
     else if (connected) await this.#takeTurn(connected, figures, wanting, stop);
-    else if (wanting && !bus) await this.#defer({ node: member.config.node, outcome: "deferred", ...NO_BUS });
+    else if (wanting && !bus) await this.#defer({ node: context.config.node, outcome: "deferred", ...NO_BUS });
   }
 
   async #judgeNeed(figures: Figures) {
-    const { maintenance } = this.#around.member.config;
+    const { maintenance } = this.#around.context.config;
     const wishes = this.#wishes;
-    const worthIt = belowThresholds({ ...figures, alarms: [] }, maintenance) === undefined;
+    const worthIt = isWorthDefragmenting(figures, maintenance);
     const always = maintenance.onStartup === "always";
     if (this.#startupDue)
       wishes.hold("Startup", always || (maintenance.onStartup === "whenNeeded" && worthIt), { force: always });
@@ -163,7 +166,8 @@ export class Maintainer {
     this.#judgedAtMs = nowMs;
     if (wishes.state.impasse && !isOutOfSpace(figures)) await wishes.update({ impasse: null });
     const compact = maintenance.onNoSpace === "compact";
-    wishes.hold("NoSpace", wantsCure(figures, maintenance.onNoSpace, wishes.state.impasse, Date.now()), {
+    const isWaiting = wishes.pending.some(({ trigger }) => trigger === "NoSpace");
+    wishes.hold("NoSpace", wantsCure(figures, maintenance.onNoSpace, wishes.state.impasse, Date.now(), isWaiting), {
       force: true,
       compact,
     });
@@ -171,21 +175,23 @@ export class Maintainer {
 
   /** Answers the wishes that need no turn to be answered, and says whether any is left that could use one. */
   async #sift(figures: Figures | undefined, learner: boolean, stop: AbortSignal): Promise<boolean> {
-    const { member } = this.#around;
-    const { node, maintenance } = member.config;
-    for (const { id, force, compact } of this.#wishes.pending) {
-      const needless = figures && !force ? belowThresholds(figures, maintenance, compact) : undefined;
-      const reason = learner
-        ? { reason: "Learner", message: "its member is a learner, which cannot be defragmented" }
-        : needless;
+    const { context } = this.#around;
+    const { node, maintenance } = context.config;
+    for (const { id, ...wish } of this.#wishes.pending) {
+      const reason = reasonToSkip({ learner, figures }, maintenance, wish);
       if (reason) await this.#wishes.settle([id], { node, outcome: "skipped", ...reason }).then(this.#around.onChange);
     }
     const { pending } = this.#wishes;
     if (pending.length === 0) this.#obstacle = null;
     if (pending.length === 0 || performance.now() < this.#notBefore) return false;
     try {
-      // A compaction shrinks what has to be copied, so the need is known only afterwards.
-      if (figures && !pending.some(({ compact }) => compact)) await requireDefragSpace(member, figures.dbSizeInUse);
+      // CORRUPT is the graver reason to defer, and the reconciler gives it once for all.
+      if (figures && !isCorrupt(figures))
+        await requireDefragSpace(
+          context,
+          figures.dbSizeInUse,
+          pending.some(({ compact }) => compact),
+        );
       return true;
     } catch (error) {
       stop.throwIfAborted();
@@ -195,17 +201,24 @@ export class Maintainer {
   }
 
   async #takeTurn(bus: Bus, figures: Figures | undefined, wanting: boolean, stop: AbortSignal) {
+    const now = performance.now();
+    if (wanting || this.#turnWatch?.bus !== bus) this.#turnWatch = { bus, likelyUntil: Infinity, lookedAt: now };
+    const watch = this.#turnWatch;
+    // It counts from the first round without a wish, which comes only after a long defragmentation has ended.
+    if (!wanting) watch.likelyUntil = Math.min(watch.likelyUntil, now + TURN_LIKELY_MS);
+    if (now > watch.likelyUntil && now - watch.lookedAt < TURN_LIKELY_MS) return;
+    watch.lookedAt = now;
     const confirmTurn = await claimTurn(bus, {
       wanting,
       lastEnding: this.#lastEnding,
       onClaiming: () => this.#enter("busy"),
-    });
+    }).catch((error: unknown) => Promise.reject(busError(error, bus.config)));
     if (confirmTurn) await this.#act(figures, confirmTurn, stop);
   }
 
   /** One defragmentation answers every wish that is waiting. */
   async #act(figures: Figures | undefined, confirmTurn: (() => Promise<void>) | undefined, stop: AbortSignal) {
-    const { member } = this.#around;
+    const { context } = this.#around;
     const wishes = this.#wishes;
     const { pending } = wishes;
     const wishIds = pending.map(({ id }) => id);
@@ -224,7 +237,9 @@ export class Maintainer {
       beforeSending,
     };
     this.#enter("busy");
-    const result = await traced("defragment", { parent: traceparent, trigger }, () => defragment(member, defrag, stop));
+    const result = await traced("defragment", { parent: traceparent, trigger }, () =>
+      defragment(context, defrag, stop),
+    );
     const sent = result.outcome === "defragmented" || result.outcome === "failed";
     this.#lastEnding = sent ? "finished" : "returned";
     this.#askingSince = undefined;
@@ -252,7 +267,7 @@ export class Maintainer {
 
   /** A person who asked is told now. The agent's own wishes wait, and each new reason is published once. */
   async #defer(result: DefragResult, pauseMs = ASK_AGAIN_MS) {
-    const { log, outbox } = this.#around.member;
+    const { log, outbox } = this.#around.context;
     const { reason = "Deferred", message = "", remedy = "" } = result;
     const requests = this.#wishes.pending.filter(({ trigger }) => trigger === "Requested");
     if (reason !== this.#obstacle?.reason || requests.length > 0) {

@@ -1,26 +1,25 @@
-import { judgeRoster, readRoster, type Bus } from "@etcdward/bus";
 import type { Config } from "@etcdward/config";
+import type { MemberVerdict } from "@etcdward/contracts";
 import { judgeAlone, LONGEST_LOOK_MS } from "@etcdward/policy";
-import { sleep } from "@etcdward/runtime";
 import type { Checks } from "@etcdward/service";
-import type { Watcher } from "./watcher.ts";
+import type { MemberMonitor } from "./member-monitor.ts";
 
 /** The member's state for monitors and load balancers, under the names of etcd's own checks, on any etcd version. */
 export class MemberProbes {
   readonly #config: Config;
-  readonly #watcher: Watcher;
+  readonly #monitor: MemberMonitor;
   readonly #isDefragmenting: () => boolean;
   /** What only the other agents' reports can show. */
   #estranged: string | undefined;
 
-  constructor(config: Config, watcher: Watcher, isDefragmenting: () => boolean) {
+  constructor(config: Config, monitor: MemberMonitor, isDefragmenting: () => boolean) {
     this.#config = config;
-    this.#watcher = watcher;
+    this.#monitor = monitor;
     this.#isDefragmenting = isDefragmenting;
   }
 
   get verdict() {
-    const { observation } = this.#watcher;
+    const { observation } = this.#monitor;
     if (!observation || observation.ageMs > this.#config.health.staleAfter + LONGEST_LOOK_MS)
       return { ready: null, live: null, reason: "Stale" };
     const alone = judgeAlone(observation, this.#isDefragmenting());
@@ -42,12 +41,9 @@ export class MemberProbes {
     membership: this.#failsFor("OtherCluster", "NotAMember"),
   };
 
-  /** A wiped member looks well from its own node. The last answer stands while the bus is down. */
-  async compareWithOthers(bus: Bus, signal: AbortSignal) {
-    for (; !signal.aborted; await sleep(this.#config.health.interval, signal)) {
-      const { members } = judgeRoster(bus, await readRoster(bus));
-      const reason = members.find(({ node }) => node === this.#config.node)?.reason;
-      this.#estranged = reason === "OtherCluster" || reason === "NotAMember" ? reason : undefined;
-    }
+  /** A wiped member looks well from its own node. This is the verdict that takes in the others. */
+  heed(verdict: MemberVerdict | undefined) {
+    const reason = verdict?.reason;
+    this.#estranged = reason === "OtherCluster" || reason === "NotAMember" ? reason : undefined;
   }
 }

@@ -1,2 +1,2 @@
 // A module of its own, so that only an agent that drills loads the readers.
-export { drillSnapshot, isDamage, openWorkspace, sweepWorkspaces } from "@etcdward/recovery";
+export { drillMoment, drillSnapshot, isDamage } from "@etcdward/recovery";

@@ -1,5 +1,5 @@
 import type { Progress, SaveRequest, SaveResult } from "@etcdward/contracts";
-import { type Member, saveSnapshot } from "@etcdward/member";
+import { type NodeContext, saveSnapshot } from "@etcdward/node";
 
 interface Running {
   result: Promise<SaveResult | undefined>;
@@ -9,12 +9,12 @@ interface Running {
 /** The saves under way. They outlive a lost bus connection, and a repeat of one joins it. */
 export class Saves {
   readonly #running = new Map<string, Running>();
-  readonly #member: Member;
+  readonly #context: NodeContext;
   readonly #stop: AbortSignal;
   readonly #onDone: (result: SaveResult, seconds: number) => void;
 
-  constructor(member: Member, stop: AbortSignal, onDone: (result: SaveResult, seconds: number) => void) {
-    this.#member = member;
+  constructor(context: NodeContext, stop: AbortSignal, onDone: (result: SaveResult, seconds: number) => void) {
+    this.#context = context;
     this.#stop = stop;
     this.#onDone = onDone;
   }
@@ -31,7 +31,7 @@ export class Saves {
         force,
         onProgress: (progress: Progress) => watchers.forEach((watcher) => watcher(progress)),
       };
-      const result = saveSnapshot(this.#member, save, this.#stop)
+      const result = saveSnapshot(this.#context, save, this.#stop)
         .then((answer) => {
           this.#onDone(answer, (performance.now() - startedAt) / 1000);
           return answer;

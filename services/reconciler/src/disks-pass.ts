@@ -2,19 +2,19 @@ import { type Agent, callAgent, readRoster } from "@etcdward/bus";
 import { CALLS, type Copy, OperatorError, type ReconcileOutput } from "@etcdward/contracts";
 import pMap from "p-map";
 import { dropCopy, recordCopy } from "./report.ts";
-import type { Term } from "./term.ts";
+import type { LeaderSession } from "./leader-session.ts";
 
 const WRITES_AT_ONCE = 64;
 
-const heldBy = ({ inventory }: Term, node: string): Copy[] =>
+const heldBy = ({ inventory }: LeaderSession, node: string): Copy[] =>
   inventory.records().flatMap(({ copy }) => (copy.holder === node ? copy : []));
 
-async function reconcileDisk(term: Term, { node }: Agent, report: ReconcileOutput, signal: AbortSignal) {
-  const { inventory } = term;
+async function reconcileDisk(session: LeaderSession, { node }: Agent, report: ReconcileOutput, signal: AbortSignal) {
+  const { inventory } = session;
   using look = inventory.look();
   let answer;
   try {
-    answer = await callAgent(term.bus, node, CALLS.report, { version: 1 }, signal);
+    answer = await callAgent(session.bus, node, CALLS.report, { version: 1 }, signal);
   } catch (error) {
     if (!(error instanceof OperatorError) || signal.aborted) throw error;
     report.unreachableNodes.push(node);
@@ -22,15 +22,15 @@ async function reconcileDisk(term: Term, { node }: Agent, report: ReconcileOutpu
   }
   const copies = new Map(answer.copies.map((copy) => [copy.name, { ...copy, holder: node }]));
   report.seen += copies.size;
-  if (!report.dryRun) term.diskVersions.set(node, answer.diskVersion);
+  if (!report.dryRun) session.diskVersions.set(node, answer.diskVersion);
   const options = { concurrency: WRITES_AT_ONCE, signal };
   await pMap(copies.values(), (copy) => recordCopy(look, inventory.get(copy)?.copy, copy, report), options);
   await pMap(
-    heldBy(term, node).filter(({ name }) => !copies.has(name)),
+    heldBy(session, node).filter(({ name }) => !copies.has(name)),
     (copy) => dropCopy(look, copy, report),
     options,
   );
-  if (!report.dryRun) term.coverage.accountedFor(node);
+  if (!report.dryRun) session.coverage.accountedFor(node);
 }
 
 /**
@@ -38,24 +38,26 @@ async function reconcileDisk(term: Term, { node }: Agent, report: ReconcileOutpu
  * whose disk has changed. A silent node's records stay, and read unreachable.
  */
 export async function reconcileDisks(
-  term: Term,
+  session: LeaderSession,
   which: "all" | "changed",
   report: ReconcileOutput,
   signal: AbortSignal,
 ) {
-  using look = term.inventory.look();
-  const { agents } = await readRoster(term.bus);
+  using look = session.inventory.look();
+  const { agents } = await readRoster(session.bus);
   report.unreachableNodes.push(...agents.filter(({ fresh }) => !fresh).map(({ node }) => node));
   const asked = agents.filter(
-    ({ fresh, node, diskVersion }) => fresh && (which === "all" || term.diskVersions.get(node) !== diskVersion),
+    ({ fresh, node, diskVersion }) => fresh && (which === "all" || session.diskVersions.get(node) !== diskVersion),
   );
-  await Promise.all(asked.map((agent) => reconcileDisk(term, agent, report, signal)));
+  await Promise.all(asked.map((agent) => reconcileDisk(session, agent, report, signal)));
   const known = new Set(agents.map(({ node }) => node));
-  const forgotten = [...term.diskVersions.keys()].filter((node) => !known.has(node) && term.diskVersions.delete(node));
-  for (const node of known) if (!term.diskVersions.has(node)) term.diskVersions.set(node, "");
+  const forgotten = [...session.diskVersions.keys()].filter(
+    (node) => !known.has(node) && session.diskVersions.delete(node),
+  );
+  for (const node of known) if (!session.diskVersions.has(node)) session.diskVersions.set(node, "");
   if (which === "changed" && asked.length + forgotten.length === 0) return;
   // No agent will ever speak for these: a direct save under another node name made them, or the node was forgotten.
-  const unclaimed = term.inventory.records().filter(({ copy }) => copy.holder !== null && !known.has(copy.holder));
+  const unclaimed = session.inventory.records().filter(({ copy }) => copy.holder !== null && !known.has(copy.holder));
   for (const { copy } of unclaimed) await dropCopy(look, copy, report);
-  for (const node of report.dryRun ? [] : forgotten) term.coverage.accountedFor(node);
+  for (const node of report.dryRun ? [] : forgotten) session.coverage.accountedFor(node);
 }

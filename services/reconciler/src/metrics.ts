@@ -1,15 +1,20 @@
-import type { Copy } from "@etcdward/contracts";
+import type { Config } from "@etcdward/config";
+import { type Copy, placeOf } from "@etcdward/contracts";
 import type { RecordMirror } from "@etcdward/distribution";
+import { flawOf } from "@etcdward/policy";
 import type { Metrics } from "@etcdward/service";
-import type { Term } from "./term.ts";
+import type { LeaderSession } from "./leader-session.ts";
+import type { PassObserver } from "./passes.ts";
 
 /** What the gauges read at each scrape. */
 export interface ReplicaState {
   /** Set while this replica holds the lease. */
-  term: Term | undefined;
+  session: LeaderSession | undefined;
   mirror: RecordMirror | undefined;
-  retentionWorks: boolean;
 }
+
+const stateOf = (copy: Copy) =>
+  flawOf(copy, Date.now()) === "Damaged" ? "damaged" : copy.archived ? "archived" : "whole";
 
 /** By the drill's result. */
 function lastDrillSeconds(records: Iterable<{ copy: Copy }>, cluster: string): Map<string, number> {
@@ -22,12 +27,13 @@ function lastDrillSeconds(records: Iterable<{ copy: Copy }>, cluster: string): M
   return newest;
 }
 
-export function registerMetrics(metrics: Metrics, cluster: string, state: Readonly<ReplicaState>) {
+export function registerMetrics(metrics: Metrics, { cluster, destinations }: Config, state: Readonly<ReplicaState>) {
+  const [isUp, isBlocked] = [new Map<string, boolean>(), new Map<string, boolean>()];
   let lastPassAtMs: number | undefined;
   const events = metrics.counter("reconciler_events_total", "Events that the reconciler has read.", ["result"]);
   const passSeconds = metrics.seconds("reconcile_duration_seconds", "How long full passes take.", ["result"]);
   metrics.gauge("reconciler_leader", "1 on the replica that holds the lease.", [], () =>
-    Number(state.term !== undefined),
+    Number(state.session !== undefined),
   );
   metrics.gauge(
     "reconcile_last_success_timestamp_seconds",
@@ -36,17 +42,19 @@ export function registerMetrics(metrics: Metrics, cluster: string, state: Readon
     () => lastPassAtMs && lastPassAtMs / 1000,
   );
   metrics.gauge("inventory_copies", "Copies in the inventory.", ["location"], () => {
-    const byPlace = Object.groupBy(state.term?.inventory.records() ?? [], ({ copy }) =>
+    const byPlace = Object.groupBy(state.session?.inventory.records() ?? [], ({ copy }) =>
       copy.holder === null ? "s3" : "local",
     );
-    return state.term && (["s3", "local"] as const).map((location) => [{ location }, byPlace[location]?.length ?? 0]);
+    return (
+      state.session && (["s3", "local"] as const).map((location) => [{ location }, byPlace[location]?.length ?? 0])
+    );
   });
   metrics.gauge(
     "drill_last_timestamp_seconds",
     "When a drill of a snapshot that still exists last had this result.",
     ["result"],
     () =>
-      [...lastDrillSeconds(state.term?.inventory.records() ?? [], cluster)].map(([result, seconds]) => [
+      [...lastDrillSeconds(state.session?.inventory.records() ?? [], cluster)].map(([result, seconds]) => [
         { result },
         seconds,
       ]),
@@ -55,17 +63,45 @@ export function registerMetrics(metrics: Metrics, cluster: string, state: Readon
     "retention_blocked",
     "1 when the last run of retention could not delete all that it should.",
     [],
-    () => state.term && Number(!state.retentionWorks),
+    () => state.session && Number([...isBlocked.values()].includes(true)),
   );
+  const byDestination = (flags: Map<string, boolean>) => () =>
+    [...(state.session ? flags : [])].map(([destination, flag]): [{ destination: string }, number] => [
+      { destination },
+      Number(flag),
+    ]);
+  metrics.gauge("destination_up", "1 when the last pass could read all of it.", ["destination"], byDestination(isUp));
+  metrics.gauge(
+    "destination_retention_blocked",
+    "1 when the last run of retention could not delete there all that it should.",
+    ["destination"],
+    byDestination(isBlocked),
+  );
+  metrics.gauge("destination_copies", "Copies there, by the inventory.", ["destination", "state"], () => {
+    const counts = Map.groupBy(
+      state.session?.inventory.records() ?? [],
+      ({ copy }) => `${placeOf(copy)} ${stateOf(copy)}`,
+    );
+    return (state.session ? destinations : []).flatMap(({ name: destination }) =>
+      ["whole", "damaged", "archived"].map((each): [Record<string, string>, number] => [
+        { destination, state: each },
+        counts.get(`${destination} ${each}`)?.length ?? 0,
+      ]),
+    );
+  });
   metrics.gauge(
     "snapshot_records_blocked",
     "1 when the last attempt to bring the ETCDSnapshotFile records up to date failed.",
     [],
     () => (state.mirror?.works === undefined ? undefined : Number(!state.mirror.works)),
   );
-  const onPass = (succeeded: boolean, seconds: number) => {
-    passSeconds.observe({ result: succeeded ? "ok" : "failed" }, seconds);
-    if (succeeded) lastPassAtMs = Date.now();
+  const observer: PassObserver = {
+    onPass(succeeded, seconds) {
+      passSeconds.observe({ result: succeeded ? "ok" : "failed" }, seconds);
+      if (succeeded) lastPassAtMs = Date.now();
+    },
+    onScan: (destination, succeeded) => isUp.set(destination, succeeded),
+    onRetention: (destination, succeeded) => isBlocked.set(destination, !succeeded),
   };
-  return { events, onPass };
+  return { events, observer };
 }

@@ -1,80 +1,57 @@
+import type { PruneHooks } from "@etcdward/backups";
 import { readRoster } from "@etcdward/bus";
-import { retentionCounts, retentionRules } from "@etcdward/config";
-import { CALLS, type Copy, type CopyResult, OperatorError, type PruneRequest, usageError } from "@etcdward/contracts";
-import { findStricterRule, planRetention } from "@etcdward/policy";
-import { type Folder, pruneBucket, type Survey } from "@etcdward/store";
-import { askEveryAgent } from "./agents.ts";
-import { recordDeletion } from "./changes.ts";
-import type { Term } from "./term.ts";
+import { retentionCounts } from "@etcdward/config";
+import { type CopyResult, OperatorError, type PruneRequest, usageError } from "@etcdward/contracts";
+import { findStricterRule } from "@etcdward/policy";
+import type { LeaderSession } from "./leader-session.ts";
+import { recordDeletion } from "./places.ts";
 
-/** Applies the policy to what a complete survey found in the bucket. The inventory only ever makes it wait longer. */
-export function pruneSurveyed(
-  term: Term,
-  folder: Folder,
-  survey: Survey,
-  { series, by, dryRun }: PruneRequest,
-  signal: AbortSignal,
-) {
-  const { config, inventory } = term;
-  if (survey.failure) throw survey.failure;
+/** The inventory follows each deletion, and only ever makes retention wait longer. */
+export const pruneHooks = (session: LeaderSession, by: string): PruneHooks => ({
   // AWS dates a multipart object from the start of its upload, so its own date alone could shorten the grace.
-  const ageOf = (copy: Copy) => {
-    const enteredAt = inventory.get(copy)?.enteredAt;
+  ageOf(copy, { nowMs }) {
+    const enteredAt = session.inventory.get(copy)?.enteredAt;
     return Math.min(
-      survey.nowMs - Date.parse(copy.storedAt),
-      enteredAt ? inventory.nowMs() - Date.parse(enteredAt) : 0,
+      nowMs - Date.parse(copy.storedAt),
+      enteredAt ? session.inventory.nowMs() - Date.parse(enteredAt) : 0,
     );
-  };
-  const plan = planRetention(
-    [...survey.copies.values()],
-    retentionRules(config, "bucket", series),
-    survey.nowMs,
-    ageOf,
-  );
-  const onRemoval = (result: CopyResult, reason: string) => recordDeletion(term, result, { reason, by });
-  return pruneBucket(folder, plan, { cluster: config.cluster, by, dryRun, onRemoval }, signal);
-}
+  },
+  onRemoval: (result, reason) => recordDeletion(session, result, { reason, by }),
+});
 
-/** Each agent prunes its own disk, by its own settings. */
-export async function pruneOnNodes(term: Term, request: PruneRequest, signal: AbortSignal): Promise<CopyResult[]> {
-  const series = request.series ?? term.config.snapshot.series;
-  const answers = await askEveryAgent(
-    term,
-    CALLS.prune,
-    request,
-    (copy) => (copy.manifest ?? copy.adoption)?.series === series,
-    signal,
-  );
-  for (const { node, results } of request.dryRun ? [] : answers) {
-    for (const { snapshot: name, outcome } of results)
-      if (outcome === "deleted") await term.inventory.drop({ name, holder: node });
-  }
-  return answers.flatMap(({ results }) => results);
+/** What retention should have deleted and could not. */
+export function findStuck(results: readonly CopyResult[]): OperatorError | undefined {
+  const stuck = results.filter(({ outcome }) => ["refused", "failed", "unreachable"].includes(outcome));
+  const example = stuck.find(({ reason }) => reason !== "ObjectLocked") ?? stuck[0];
+  if (!example) return undefined;
+  const { location, message, reason = "Internal", remedy = "" } = example;
+  return new OperatorError(`${stuck.length} could not be deleted, such as ${location}: ${message}`, { reason, remedy });
 }
 
 /** The services' policy is the one that applies. It must not delete what the caller's own settings would keep. */
-export function requireAgreement({ config }: Term, { expected = {} }: PruneRequest) {
+export function requireAgreement({ config }: LeaderSession, { expected = {} }: PruneRequest) {
   const ours = retentionCounts(config);
   const rule = findStricterRule(ours, expected);
   if (!rule) return;
   throw usageError(
-    `retention.${rule} is ${expected[rule] ?? "all"} here but ${ours[rule]} in the services, which would delete more`,
+    `${rule.includes(".") ? rule : `retention.${rule}`} is ${expected[rule] ?? "all"} here but ${ours[rule]} in the services, which would delete more`,
     "Restart the services with the new settings, or add --direct to prune by these.",
   );
 }
 
 /** Finds what keeps retention from seeing snapshots that it should prune. */
-export async function findBlindSpot({ bus, config }: Term, folder: Folder): Promise<OperatorError | undefined> {
-  const ours = `${config.snapshot.series} in ${folder.locationOf("")}`;
+export async function findBlindSpot({ bus, config, destinations }: LeaderSession): Promise<OperatorError | undefined> {
+  const ours = destinations.map((each) => `${config.snapshot.series} in ${each.locationOf("")}`);
   const { agents } = await readRoster(bus);
   const theirs = agents
-    .flatMap(({ fresh, backup }) =>
-      fresh && backup.destination && backup.schedule !== "off" ? `${backup.series} in ${backup.destination}` : [],
+    .filter(({ fresh, backup }) => fresh && backup.schedule !== "off")
+    .flatMap(({ backup: { series, destination, destinations: all } }) =>
+      (all ? Object.values(all) : destination ? [destination] : []).map((location) => `${series} in ${location}`),
     )
-    .find((each) => each !== ours);
+    .find((each) => !ours.includes(each));
   if (!theirs) return undefined;
-  return new OperatorError(`an agent schedules the series ${theirs}, and only ${ours} is pruned`, {
+  return new OperatorError(`an agent schedules the series ${theirs}, and only ${ours.join(" and ")} is pruned`, {
     reason: "SettingsDiffer",
-    remedy: "Give the agents and the reconciler the same snapshot.series, s3.bucket and s3.folder.",
+    remedy: "Give the agents and the reconciler the same snapshot.series, s3.bucket, s3.folder and destinations.",
   });
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { History, layoutOf } from "@etcdward/backups";
 import {
   admitSubscribers,
   applyHistory,
@@ -9,18 +10,18 @@ import {
   serve,
   type StoredEvent,
 } from "@etcdward/bus";
-import { CALLS, configError } from "@etcdward/contracts";
+import { BASE_SERIES, CALLS, configError } from "@etcdward/contracts";
 import { RecordMirror } from "@etcdward/distribution";
 import { together } from "@etcdward/runtime";
 import type { Service, ServiceContext } from "@etcdward/service";
-import { Folder } from "@etcdward/store";
+import { Destination } from "@etcdward/store";
 import { applyEvent } from "./apply-event.ts";
-import { changeEverywhere } from "./changes.ts";
 import { registerMetrics, type ReplicaState } from "./metrics.ts";
 import { Passes } from "./passes.ts";
-import { runRota } from "./rota.ts";
+import { changeAndRecord } from "./places.ts";
+import { runDefragScheduler } from "./defrag-scheduler.ts";
 import { mirrorRecords } from "./snapshot-records.ts";
-import { beginTerm } from "./term.ts";
+import { beginSession } from "./leader-session.ts";
 
 /** `holder` names this replica in the lease. Only a process that is sure to be the only one may reuse a name. */
 export function createReconciler(
@@ -33,23 +34,20 @@ export function createReconciler(
       "Set nats.servers, or run `etcdward serve standalone`.",
     );
   const link = new BusLink(config, "reconciler", log);
-  const folder = Folder.open(config.s3);
-  const state: ReplicaState = { term: undefined, mirror: undefined, retentionWorks: true };
-  const { events, onPass } = registerMetrics(metrics, config.cluster, state);
+  const destinations = config.destinations.map((each) => new Destination(each));
+  const history = new History(config.cluster, layoutOf(config).history, destinations, log);
+  const state: ReplicaState = { session: undefined, mirror: undefined };
+  const { events, observer } = registerMetrics(metrics, config, state);
 
   async function act(bus: Bus, leased: AbortSignal) {
     await applyHistory(bus);
-    const term = await beginTerm(bus, log, folder, leased);
-    const passes = new Passes(term, { onPass, onRetention: (succeeded) => (state.retentionWorks = succeeded) });
+    const session = await beginSession(bus, log, destinations, history, leased);
+    const passes = new Passes(session, observer);
     const apply = async (event: StoredEvent) => {
-      const applied = await applyEvent(term, event);
+      const applied = await applyEvent(session, event);
       events.inc({ result: applied === "set-aside" ? applied : "applied" });
-      if (
-        typeof applied === "object" &&
-        applied.type === "snapshot.uploaded" &&
-        applied.data.manifest.series === config.snapshot.series
-      )
-        passes.soon();
+      if (typeof applied === "object" && applied.type === "snapshot.uploaded")
+        passes.onUpload([config.snapshot.series, BASE_SERIES].includes(applied.data.manifest.series));
     };
     const reconcile = async (dryRun: boolean, signal: AbortSignal) => {
       const report = await passes.reconcile(dryRun, signal);
@@ -58,23 +56,23 @@ export function createReconciler(
     };
     const subject = bus.names.reconcilerCall;
     log.info({ holder }, "this replica now holds the lease");
-    state.term = term;
+    state.session = session;
     try {
       await together(leased, [
         (signal) => consumeEvents(bus, signal, apply),
         (signal) => passes.run(signal),
         (signal) => passes.followDisks(signal),
-        (signal) => runRota(term, signal),
-        ...(state.mirror ? [mirrorRecords.bind(undefined, term, state.mirror)] : []),
+        (signal) => runDefragScheduler(session, signal),
+        ...(state.mirror ? [mirrorRecords.bind(undefined, session, state.mirror)] : []),
         (signal) =>
           serve(bus, subject("reconcile"), CALLS.reconcile, signal, ({ dryRun }) => reconcile(dryRun, signal)),
         (signal) => serve(bus, subject("prune"), CALLS.prune, signal, (request) => passes.prune(request, signal)),
         (signal) => serve(bus, subject("adopt"), CALLS.adopt, signal, (request) => passes.adopt(request, signal)),
         (signal) =>
-          serve(bus, subject("change"), CALLS.change, signal, (request) => changeEverywhere(term, request, signal)),
+          serve(bus, subject("change"), CALLS.change, signal, (request) => changeAndRecord(session, request, signal)),
       ]);
     } finally {
-      state.term = undefined;
+      state.session = undefined;
       log.info({ holder }, "this replica no longer holds the lease");
     }
   }
@@ -83,16 +81,29 @@ export function createReconciler(
     // A standby is ready too: it is doing its job, and a rollout must be able to proceed.
     readiness: { bus: () => link.problem },
     async run(stop) {
-      using _ = folder;
-      if (config.kubernetes.snapshotRecords) state.mirror = await RecordMirror.open(config, folder, log);
-      await link.run(stop, (bus, connected) =>
+      using open = new DisposableStack();
+      for (const destination of destinations) open.use(destination);
+      const s3 = destinations.find(({ name }) => name === "s3");
+      if (config.kubernetes.snapshotRecords) state.mirror = await RecordMirror.open(config, s3, log);
+      const attend = (bus: Bus, connected: AbortSignal) =>
         together(connected, [
           (signal) => admitSubscribers(bus, signal),
           async (signal) => {
-            while (!signal.aborted) await holdLease(bus, holder, signal, (leased) => act(bus, leased));
+            while (!signal.aborted)
+              await holdLease(
+                bus,
+                holder,
+                signal,
+                (leased) => act(bus, leased),
+                undefined,
+                () => link.refusal,
+              );
           },
-        ]),
-      );
+        ]);
+      await together(stop, [
+        (signal) => link.run(signal, attend),
+        (signal) => history.run(signal, config.upload.retryInterval),
+      ]);
     },
   };
 }

@@ -2,12 +2,16 @@ import { readEvents } from "@etcdward/bus";
 import { isUnreadable } from "@etcdward/contracts";
 import { Failures, type RecordMirror } from "@etcdward/distribution";
 import { repeat, together } from "@etcdward/runtime";
-import type { Term } from "./term.ts";
+import type { LeaderSession } from "./leader-session.ts";
 
 const REREAD_AFTER_MS = 5000;
 
 /** Feeds the mirror from this term's inventory and from the event stream. It ends only with the signal. */
-export function mirrorRecords({ bus, log, inventory, coverage }: Term, mirror: RecordMirror, leased: AbortSignal) {
+export function mirrorRecords(
+  { bus, log, inventory, coverage }: LeaderSession,
+  mirror: RecordMirror,
+  leased: AbortSignal,
+) {
   const failures = new Failures();
   const cursor = {};
   // Halfway through the history, an upload that has long since succeeded would still look failed.
@@ -28,7 +32,8 @@ export function mirrorRecords({ bus, log, inventory, coverage }: Term, mirror: R
   const source = {
     version: () => [inventory.changes, coverage.version, isCaughtUp && failures.changes].join(),
     view: () => ({
-      copies: inventory.records().map(({ copy }) => copy),
+      // k3s knows of one bucket, which is the destination s3.
+      copies: inventory.records().flatMap(({ copy }) => (copy.destination ? [] : copy)),
       failures: isCaughtUp ? failures.list() : [],
       isComplete: coverage.covers,
     }),

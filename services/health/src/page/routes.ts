@@ -28,6 +28,6 @@ export function servePage(http: ServiceContext["http"], sources: Sources) {
   let reader: Promise<OverviewReader> | undefined;
   http.get("/api/v1/overview", async (context) => {
     reader ??= import("./overview-reader.ts").then(({ OverviewReader }) => new OverviewReader(sources));
-    return context.json(await (await reader).read());
+    return context.json(await (await reader).read(new URL(context.req.url).searchParams));
   });
 }

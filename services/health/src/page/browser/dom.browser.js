@@ -8,8 +8,9 @@
  */
 export function element(selector, children = [], attributes = {}) {
   const [tag = "div", ...classes] = selector.split(".");
-  const made = document.createElement(tag);
-  if (classes.length > 0) made.className = classes.join(" ");
+  const isDrawn = tag === "svg" || tag === "path";
+  const made = isDrawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  if (classes.length > 0) made.setAttribute("class", classes.join(" "));
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   for (const child of children) if (child) made.append(child);
   return made;

@@ -5,9 +5,9 @@ import {
   MaintenanceState,
   OperatorError,
   type Trigger,
-  type Wish,
+  type DefragRequest,
 } from "@etcdward/contracts";
-import type { Member } from "@etcdward/member";
+import type { NodeContext } from "@etcdward/node";
 import { readDocument, Serial, writeDocument } from "@etcdward/runtime";
 
 const MAX_WISHES = 32;
@@ -15,18 +15,18 @@ const MAX_WISHES = 32;
 const REQUEST_LIFE_MS = 86_400_000;
 
 /** What this agent wants defragmented and what it is in the middle of, kept on disk across restarts. */
-export class Wishes {
+export class DefragRequests {
   state: MaintenanceState = { version: 1, wishes: [], underWay: null, answers: [], impasse: null };
-  readonly #member: Member;
+  readonly #context: NodeContext;
   readonly #writes = new Serial();
 
-  constructor(member: Member) {
-    this.#member = member;
+  constructor(context: NodeContext) {
+    this.#context = context;
   }
 
   /** Only requests are taken up again: the agent's own reasons are judged afresh. */
   async load() {
-    const { layout, log } = this.#member;
+    const { layout, log } = this.#context;
     const stored = await readDocument(layout.maintenance, MaintenanceState).catch((error: unknown) => {
       if (!isUnreadable(error)) throw error;
       log.warn({ reason: error.reason }, `starting maintenance afresh: ${error.message}`);
@@ -42,11 +42,11 @@ export class Wishes {
 
   update(changes: Partial<MaintenanceState>) {
     this.state = { ...this.state, ...changes };
-    return this.#writes.run(() => writeDocument(this.#member.layout.maintenance, this.state));
+    return this.#writes.run(() => writeDocument(this.#context.layout.maintenance, this.state));
   }
 
   /** A repeated id changes nothing. */
-  async request(wish: Wish) {
+  async request(wish: DefragRequest) {
     const { pending } = this;
     if ([...pending.map(({ id }) => id), ...this.state.answers.map(({ wishId }) => wishId)].includes(wish.id)) return;
     if (pending.length >= MAX_WISHES)

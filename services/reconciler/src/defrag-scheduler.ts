@@ -2,7 +2,7 @@ import { judgeRoster, readRoster, Turns } from "@etcdward/bus";
 import type { Failure } from "@etcdward/contracts";
 import { planTurn } from "@etcdward/policy";
 import { sleep, traced } from "@etcdward/runtime";
-import type { Term } from "./term.ts";
+import type { LeaderSession } from "./leader-session.ts";
 
 const BUSY_POLL_MS = 250;
 const IDLE_POLL_MS = 1000;
@@ -10,7 +10,7 @@ const IDLE_POLL_MS = 1000;
 const DEFERRAL_AFTER_MS = 3000;
 
 /** Grants the turns to defragment. It keeps nothing that the agents and the turn's record could not tell a successor. */
-export async function runRota({ bus, config, log, publish }: Term, signal: AbortSignal) {
+export async function runDefragScheduler({ bus, config, log, publish }: LeaderSession, signal: AbortSignal) {
   const turns = new Turns(bus);
   const begunAt = performance.now();
   const settleMs = Math.min(config.health.interval, 2000) + 1000;
