@@ -20,6 +20,7 @@ export const SETTING_FLAGS: [flag: string, value: string, key: string, alias?: s
   ["snapshot-dir", "dir", "snapshot.dir"],
   ["snapshot-compression", "kind", "snapshot.compression"],
   ["identity-file", "file", "encryption.identityFile"],
+  ["encryption-config", "file", "kubernetes.encryptionConfig"],
   ["http-listen", "address", "http.listen"],
   ["log-level", "level", "log.level"],
 ];
@@ -28,7 +29,7 @@ export const SETTING_FLAGS: [flag: string, value: string, key: string, alias?: s
 export interface CommonOptions {
   config?: string;
   json?: boolean;
-  output?: "table" | "json" | "yaml";
+  output?: "table" | "json" | "yaml" | "html";
   direct?: boolean;
   [option: string]: unknown;
 }

@@ -6,7 +6,8 @@ import type { Command } from "commander";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { type CommonOptions, optionOf, SETTING_FLAGS } from "./flags.ts";
 import { abortOnSignals } from "./interruption.ts";
-import { type Format, Terminal } from "./terminal.ts";
+import { type Format, Terminal } from "./output/terminal.ts";
+import { hintFor } from "./stock-flags.ts";
 
 export interface Invocation<Options = object> {
   name: string;
@@ -38,7 +39,7 @@ function flagLayer(options: CommonOptions): Layer {
 }
 
 /** These need nothing of the distribution's, and a host that is half rebuilt must not stand in their way. */
-const RESCUE_COMMANDS = ["list", "verify", "inspect", "fetch"];
+const RESCUE_COMMANDS = ["list", "verify", "inspect", "fetch", "timeline", "get", "diff", "changes"];
 
 const completeFor =
   (name: string) =>
@@ -69,12 +70,17 @@ export function reportBadUsage(message: string, args: string[]): Promise<ExitCod
     .replace(/^error: /, "")
     .replace(/(unknown option '[^'=]*)=.*'/, "$1'")
     .replaceAll("\n", " ");
-  return reportFailure(terminal, usageError(text, "See `etcdward --help`, or `etcdward COMMAND --help`."));
+  return reportFailure(
+    terminal,
+    usageError(text, hintFor(text) ?? "See `etcdward --help`, or `etcdward COMMAND --help`."),
+  );
 }
 
 export async function invoke(module: CommandModule<never>, command: Command): Promise<ExitCode> {
   const options = command.optsWithGlobals<CommonOptions>();
-  const terminal = new Terminal(options.output ?? (options.json ? "json" : "table"));
+  const format = options.output ?? (options.json ? "json" : "table");
+  // A page is one more way to print for people.
+  const terminal = new Terminal(format === "html" ? "table" : format);
   const signal = abortOnSignals(module.kind === "service" || module.kind === "patient");
   let log = terminal.log(false);
   process.on("uncaughtException", (error) => {
@@ -82,6 +88,8 @@ export async function invoke(module: CommandModule<never>, command: Command): Pr
     void reportFailure(terminal, error).finally(() => process.exit(EXIT.failed));
   });
   try {
+    if (format === "html" && command.name() !== "report")
+      throw usageError("-o html is only for `report`", "Use -o table, json or yaml.");
     const unconfigured = module.kind === "unconfigured";
     const loaded = await loadConfig(
       unconfigured

@@ -1,11 +1,14 @@
 // Whether a command goes over the bus or works on this node directly.
 import type { Bus } from "@etcdward/bus";
 import type { Config } from "@etcdward/config";
-import { OperatorError, StandaloneBus, usageError } from "@etcdward/contracts";
-import { layoutOf, type Member, openMember } from "@etcdward/member";
-import { abortable, exists, isLocked, readDocument } from "@etcdward/runtime";
-import { Folder } from "@etcdward/store";
+import { CALLS, isUnreadable, OperatorError, StandaloneBus, usageError } from "@etcdward/contracts";
+import { layoutOf, type NodeContext, openNode } from "@etcdward/node";
+import { abortable, exists, isLocked, readDocument, Scope, sleep } from "@etcdward/runtime";
 import type { Invocation } from "./invocation.ts";
+import { compareWithServices } from "./same-places.ts";
+
+const NUDGE_MS = 3000;
+const REMOVING_COMMANDS = ["delete", "prune", "unpin"];
 
 export const withPrivateBus = (config: Config, { server, user, password }: StandaloneBus): Config => ({
   ...config,
@@ -23,12 +26,28 @@ export const withPrivateBus = (config: Config, { server, user, password }: Stand
 });
 
 /** The settings that reach the bus, or undefined when the command is to work directly. */
-export async function busRoute({ config, options, loaded }: Invocation): Promise<Config | undefined> {
+export async function busRoute({ config, options, loaded, terminal, signal }: Invocation): Promise<Config | undefined> {
   if (options.direct) return undefined;
   if (config.nats.servers.length > 0) return config;
   const layout = layoutOf(config);
-  const standalone = await readDocument(layout.standalone, StandaloneBus);
-  if (!standalone || !isLocked(layout.locks.standalone)) return undefined;
+  const read = () =>
+    readDocument(layout.standalone, StandaloneBus).catch((error: unknown) =>
+      isUnreadable(error) ? error : Promise.reject(error),
+    );
+  let standalone = await read();
+  // A running standalone writes a damaged file again within a second.
+  for (let tries = 0; standalone instanceof Error && isLocked(layout.locks.standalone); tries++) {
+    if (tries === 30) {
+      terminal.note(
+        `warning: ${standalone.message}; working without the standalone, as with --direct, until it is restarted`,
+      );
+      break;
+    }
+    await sleep(100, signal);
+    signal.throwIfAborted();
+    standalone = await read();
+  }
+  if (!standalone || standalone instanceof Error || !isLocked(layout.locks.standalone)) return undefined;
   return withPrivateBus(
     { ...config, cluster: loaded.sources.has("cluster") ? config.cluster : standalone.cluster },
     standalone,
@@ -57,12 +76,9 @@ export async function overBus<T>(
   }
 }
 
-/**
- * Like `overBus`, for work that the services do by their own settings. A flag that names another bucket than theirs
- * is refused: ignoring it would save to, or delete from, the wrong place.
- */
+/** Like `overBus`, for work that the services do by their own settings. */
 export function askServices<T>(
-  { config, loaded, terminal, signal }: Invocation,
+  { name, config, loaded, terminal, signal }: Invocation,
   route: Config,
   work: (bus: Bus, client: BusModule) => Promise<T>,
 ): Promise<T> {
@@ -70,18 +86,9 @@ export function askServices<T>(
     ([key, source]) => source.startsWith("--") && /^(etcd|s3|snapshot)\./.test(key),
   );
   return overBus(route, signal, async (bus, client) => {
-    if (flags.some(([key]) => key === "s3.bucket" || key === "s3.folder")) {
-      const wanted = Folder.open(config.s3)?.locationOf("");
-      const theirs = [
-        ...new Set((await client.readRoster(bus)).agents.map(({ backup }) => backup.destination ?? "no bucket")),
-      ];
-      if (wanted && theirs.length > 0 && !theirs.includes(wanted)) {
-        throw usageError(
-          `the flags name ${wanted}, but this command goes to the services, which use ${theirs.join(", ")}`,
-          "Add --direct, or leave the flags out.",
-        );
-      }
-    }
+    const places = config.destinations.length > 0 ? await client.readServicePlaces(bus) : undefined;
+    const difference = places && compareWithServices(loaded, places, REMOVING_COMMANDS.includes(name));
+    if (difference) terminal.note(`note: ${difference}`);
     if (flags.length > 0)
       terminal.note(
         `note: the services use their own settings; ${flags.map(([, flag]) => flag).join(", ")} would take effect with --direct`,
@@ -90,9 +97,12 @@ export function askServices<T>(
   });
 }
 
-export async function openLocalMember({ config, log }: Invocation, stamp?: Member["stamp"]): Promise<Member> {
+export async function openLocalNode(
+  { config, log, signal }: Invocation,
+  stamp?: NodeContext["stamp"],
+): Promise<NodeContext> {
   const hasBus = config.nats.servers.length > 0 || (await exists(layoutOf(config).outbox).catch(() => false));
-  return openMember(config, log, { folder: Folder.open(config.s3), hasBus, stamp });
+  return openNode(config, log, { hasBus, stamp, command: signal });
 }
 
 export function requireOnlyThisNode({ node }: Config, asked: string[] | undefined) {
@@ -104,9 +114,17 @@ export function requireOnlyThisNode({ node }: Config, asked: string[] | undefine
     );
 }
 
-/** Sends this command's events now, for a machine whose outbox no agent drains. Without a bus they simply wait. */
-export async function passEventsOn(invocation: Invocation, { outbox }: Member) {
+/**
+ * Sends this command's events now, for a machine whose outbox no agent drains, and has the inventory follow what it
+ * changed. Without a bus the events simply wait, and the next pass finds the changes.
+ */
+export async function tellServices(invocation: Invocation, { outbox }: NodeContext) {
   const route = await busRoute(invocation).catch(() => undefined);
-  const send = (bus: Bus, { publishEvent }: BusModule) => outbox.drain((event) => publishEvent(bus, event));
-  if (route) await overBus(route, invocation.signal, send, { reconnect: false }).catch(() => {});
+  const tell = async (bus: Bus, { callReconciler, publishEvent, readLease }: BusModule) => {
+    await outbox.drain((event) => publishEvent(bus, event));
+    using patience = new Scope(invocation.signal, NUDGE_MS);
+    if ((await readLease(bus)).holder)
+      await callReconciler(bus, CALLS.reconcile, { version: 1, dryRun: false }, patience.signal);
+  };
+  if (route) await overBus(route, invocation.signal, tell, { reconnect: false }).catch(() => {});
 }

@@ -3,8 +3,8 @@ import { KEYS, loadConfig } from "@etcdward/config";
 import { chooseStore, k3sSettings, type Program, readInstallation, translate } from "@etcdward/distribution";
 import { EXIT } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
-import { printable } from "./terminal.ts";
-import { toYaml } from "./yaml.ts";
+import { printable } from "./output/terminal.ts";
+import { toYaml } from "./output/yaml.ts";
 
 export async function printTranslation(
   { config, options, terminal, signal }: Invocation<{ showSecrets?: boolean }>,

@@ -1,23 +1,23 @@
+import { adopt, findSeriesElsewhere, ownPlaces, readPlaces } from "@etcdward/backups";
 import { type AdoptRequest, CALLS, type ChangeOutput, OperatorError, SeriesName } from "@etcdward/contracts";
 import { stampOf } from "@etcdward/distribution";
-import { adoptOnDisk } from "@etcdward/member";
-import { adoptInBucket, surveyFolder } from "@etcdward/store";
 import { actor } from "../actor.ts";
-import { explainCopies, isDone, outcomeCell } from "../copy-report.ts";
+import { explainCopies, isDone, outcomeCell } from "../output/copy-report.ts";
 import { EXIT } from "../exit-codes.ts";
 import { checked } from "../flag-values.ts";
 import type { Invocation } from "../invocation.ts";
-import { askServices, busRoute, openLocalMember } from "../route.ts";
-import { table } from "../terminal.ts";
+import { askServices, busRoute, openLocalNode } from "../route.ts";
+import { table } from "../output/terminal.ts";
 
 async function adoptDirectly(invocation: Invocation, request: AdoptRequest): Promise<ChangeOutput> {
-  const { config, signal } = invocation;
-  await using member = await openLocalMember(invocation);
-  const { folder } = member;
-  const stored = folder
-    ? await adoptInBucket(folder, await surveyFolder(folder, () => undefined, signal), request, config.cluster, signal)
-    : [];
-  return { results: [...stored, ...(await adoptOnDisk(member, request))], dryRun: request.dryRun };
+  await using context = await openLocalNode(invocation);
+  const places = ownPlaces(context);
+  return await adopt(places, await readPlaces(places, invocation.signal), request, invocation.signal);
+}
+
+async function lookElsewhere(invocation: Invocation, series: string) {
+  await using context = await openLocalNode(invocation);
+  return await findSeriesElsewhere(context.destinations, series, invocation.signal);
 }
 
 export async function run(invocation: Invocation<{ series: string; clusterId?: string; dryRun?: boolean }>) {
@@ -38,16 +38,25 @@ export async function run(invocation: Invocation<{ series: string; clusterId?: s
     : adoptDirectly(invocation, request));
 
   const { results, dryRun } = output;
+  const isAnyStored = results.some(({ location, destination }) =>
+    destination ? destination !== "local" : location?.startsWith("s3:"),
+  );
+  const elsewhere = isAnyStored ? undefined : await lookElsewhere(invocation, series);
   if (results.length === 0) {
-    throw new OperatorError(`no other tool's snapshot is named ${series}-<node>-<seconds>`, {
+    const { message, ...details } = elsewhere ?? {
       reason: "NotFound",
+      message: `no other tool's snapshot is named ${series}-<node>-<seconds>`,
       remedy:
         "See `etcdward list`. k3s calls its series etcd-snapshot and on-demand; its local files show once `distribution` is set.",
-    });
+    };
+    throw new OperatorError(message, details);
   }
+  if (elsewhere) terminal.problem("warning", elsewhere);
   const adopted = results.filter(isDone);
   const points = new Set(
-    adopted.filter(({ location }) => location?.startsWith("s3:")).map(({ restorePoint }) => restorePoint),
+    adopted
+      .filter(({ destination, location }) => (destination ? destination !== "local" : location?.startsWith("s3:")))
+      .map(({ restorePoint }) => restorePoint),
   );
   const rows = results.map((result) => [
     outcomeCell(result, output),
@@ -55,7 +64,7 @@ export async function run(invocation: Invocation<{ series: string; clusterId?: s
     result.location,
   ]);
   const summary = [
-    `Copies ${dryRun ? "to adopt" : "adopted"}: ${adopted.length}${points.size > 0 ? `; those in the bucket make ${points.size} restore points` : ""}.`,
+    `Copies ${dryRun ? "to adopt" : "adopted"}: ${adopted.length}${points.size > 0 ? `; those off the nodes make ${points.size} restore points` : ""}.`,
     series === config.snapshot.series
       ? "This is the scheduled series, so the services prune it from then on, without being asked."
       : `Nothing is deleted until \`etcdward prune --series ${series}\`, or until snapshot.series names this series.`,

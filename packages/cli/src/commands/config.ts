@@ -3,7 +3,7 @@ import { type ConfigOutput, iso, usageError } from "@etcdward/contracts";
 import { nextSlots } from "@etcdward/policy";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
-import { table } from "../terminal.ts";
+import { table } from "../output/terminal.ts";
 
 const RUNS_SHOWN = 3;
 

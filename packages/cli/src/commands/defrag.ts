@@ -1,3 +1,4 @@
+import type { RollingDefrag } from "@etcdward/bus";
 import {
   type DefragOutput,
   type DefragResult,
@@ -6,14 +7,13 @@ import {
   NodeName,
   usageError,
 } from "@etcdward/contracts";
-import { defragment } from "@etcdward/member";
+import { defragment } from "@etcdward/node";
 import { EXIT } from "../exit-codes.ts";
 import { checked } from "../flag-values.ts";
 import type { Invocation } from "../invocation.ts";
-import { progressBars } from "../progress-bars.ts";
-import { defragOverBus, releaseTurn, type Rolling } from "../rolling-defrag.ts";
-import { askServices, busRoute, openLocalMember, requireOnlyThisNode } from "../route.ts";
-import { table } from "../terminal.ts";
+import { progressBars } from "../output/progress-bars.ts";
+import { askServices, busRoute, openLocalNode, requireOnlyThisNode } from "../route.ts";
+import { table } from "../output/terminal.ts";
 
 interface Options {
   node?: string[];
@@ -27,11 +27,11 @@ export const kind = "patient";
 
 async function defragDirectly(
   invocation: Invocation,
-  { nodes, force, compact, dryRun }: Rolling,
+  { nodes, force, compact, dryRun }: RollingDefrag,
 ): Promise<DefragResult> {
   const { config, terminal, signal } = invocation;
   requireOnlyThisNode(config, nodes);
-  await using member = await openLocalMember(invocation);
+  await using context = await openLocalNode(invocation);
   using bars = progressBars(terminal, [config.node]);
   const beforeSending = async () => {
     bars.update(config.node, { phase: "defragmenting", doneBytes: 0, totalBytes: 0 });
@@ -39,10 +39,14 @@ async function defragDirectly(
       terminal.note("etcd cannot stop a defragmentation, so this waits for it. Interrupt again to leave it running."),
     );
   };
-  const result = await defragment(member, { trigger: "Requested", force, compact, dryRun, beforeSending }, signal);
+  const result = await defragment(
+    context,
+    { trigger: "Requested", force, compact, dryRun, alone: true, beforeSending },
+    signal,
+  );
   const { outcome, reason = "", message = "", remedy = "" } = result;
   if (outcome === "deferred" && !dryRun)
-    await member.outbox.add({ type: "maintenance.deferred", data: { reason, message, remedy } });
+    await context.outbox.add({ type: "maintenance.deferred", data: { reason, message, remedy } });
   return result;
 }
 
@@ -58,17 +62,29 @@ async function carryOut(invocation: Invocation<Options>): Promise<DefragResult[]
       );
     return [
       await askServices(invocation, route, (bus, client) =>
-        releaseTurn(bus, client, checked("--release", release, NodeName), dryRun),
+        client.releaseTurn(bus, checked("--release", release, NodeName), dryRun),
       ),
     ];
   }
-  return route
-    ? askServices(invocation, route, (bus, client) => defragOverBus(invocation, bus, client, rolling))
-    : [await defragDirectly(invocation, rolling)];
+  if (!route) return [await defragDirectly(invocation, rolling)];
+  return askServices(invocation, route, async (bus, { defragInTurns }) => {
+    using bars = progressBars(invocation.terminal, []);
+    const onPhase = (each: string, phase: string) => bars.update(each, { phase, doneBytes: 0, totalBytes: 0 });
+    return await defragInTurns(bus, { ...rolling, onPhase }, invocation.signal);
+  });
 }
 
-const isProblem = ({ outcome, reason }: DefragResult) =>
-  outcome === "deferred" || outcome === "failed" || (outcome === "defragmented" && reason !== undefined);
+const isProblem = ({ outcome, reason, alarmCleared }: DefragResult) =>
+  outcome === "deferred" ||
+  outcome === "failed" ||
+  (outcome === "defragmented" && reason !== undefined && !alarmCleared);
+
+function noteOn(result: DefragResult) {
+  const { outcome, reason, message = "", remedy, alarmCleared } = result;
+  if (alarmCleared) return "NOSPACE cleared";
+  if (isProblem(result)) return reason;
+  return outcome === "skipped" && remedy ? `${message}. ${remedy}` : message;
+}
 
 export async function run(invocation: Invocation<Options>) {
   const { options, terminal } = invocation;
@@ -90,11 +106,13 @@ export async function run(invocation: Invocation<Options>) {
       : result.outcome,
     ...[result.sizeBefore, result.sizeAfter, result.reclaimedBytes].map(size),
     result.durationMs === undefined ? undefined : formatDuration(result.durationMs),
-    result.alarmCleared ? "NOSPACE cleared" : isProblem(result) ? result.reason : (result.message ?? ""),
+    noteOn(result),
   ]);
   await terminal.result(output, () => table(["NODE", "OUTCOME", "BEFORE", "AFTER", "RECLAIMED", "TOOK", "NOTE"], rows));
-  for (const warning of new Set(results.flatMap((result) => result.warning ?? [])))
+  for (const warning of new Set(results.flatMap((result) => result.warning?.split("\n") ?? [])))
     terminal.note(`warning: ${warning}`);
+  for (const result of results.filter(({ alarmCleared, reason }) => alarmCleared && reason))
+    terminal.problem(`warning on ${result.node}`, result);
   for (const alike of Map.groupBy(results.filter(isProblem), (result) => result.message).values()) {
     terminal.problem(`error on ${alike.map(({ node }) => node).join(", ")}`, alike[0] ?? {});
   }

@@ -5,7 +5,7 @@ import { EXIT } from "../exit-codes.ts";
 import { durationFlag } from "../flag-values.ts";
 import type { Invocation } from "../invocation.ts";
 import { busRoute, overBus } from "../route.ts";
-import { printable, type Terminal } from "../terminal.ts";
+import { printable, type Terminal } from "../output/terminal.ts";
 
 const REDIAL_MS = 1000;
 
@@ -15,7 +15,7 @@ async function print({ format }: Terminal, event: CloudEvent) {
   const line = [event.time.replace(/\.\d+Z$/, "Z"), shortType(event).padEnd(20), node ?? "-", ...details].join("  ");
   const text =
     format === "yaml"
-      ? `---\n${(await import("../yaml.ts")).toYaml(event)}`
+      ? `---\n${(await import("../output/yaml.ts")).toYaml(event)}`
       : `${format === "json" ? JSON.stringify(event) : printable(line)}\n`;
   if (!process.stdout.write(text)) await once(process.stdout, "drain");
 }

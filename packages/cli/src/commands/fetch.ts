@@ -1,21 +1,15 @@
-import { dirname } from "node:path";
+import { fetchSnapshot } from "@etcdward/recovery";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
-import { keepPlainFile, requireNewFile } from "../plain-file.ts";
-import { printable } from "../terminal.ts";
-import { withSnapshot } from "../with-snapshot.ts";
+import { momentLines } from "../output/moment.ts";
+import { printable } from "../output/terminal.ts";
+import { withReading } from "../reading.ts";
 
 export async function run(invocation: Invocation<{ dryRun?: boolean }>) {
-  const { args, options, terminal } = invocation;
-  const file = await requireNewFile(args[1] ?? "");
-  const dryRun = options.dryRun ?? false;
-  const report = await withSnapshot(invocation, dirname(file), async ({ workspace, open }) => {
-    const opened = await open();
-    if (!dryRun) await keepPlainFile(opened.path, workspace, file);
-    return opened.report;
-  });
-  const summary = `${dryRun ? "Would write" : "Wrote"} ${file} from ${report.location}: revision ${report.revision}, ${report.keys} keys.`;
-  await terminal.result({ ...report, file, dryRun }, () => `${printable(summary)}\n`);
-  for (const warning of report.warnings) terminal.problem("warning", warning);
+  const { args, terminal } = invocation;
+  const output = await withReading(invocation, (reading) => fetchSnapshot(reading, args[1] ?? ""));
+  const summary = `${output.dryRun ? "Would write" : "Wrote"} ${output.file} from ${output.location}: revision ${output.revision}, ${output.keys} keys.`;
+  await terminal.result(output, () => `${[summary, ...momentLines(output)].map(printable).join("\n")}\n`);
+  for (const warning of output.warnings) terminal.problem("warning", warning);
   return EXIT.done;
 }

@@ -1,80 +1,53 @@
-import type { Config } from "@etcdward/config";
-import {
-  type Failure,
-  formatSize,
-  hasReason,
-  type ListedSnapshot,
-  type ListOutput,
-  toFailure,
-} from "@etcdward/contracts";
-import { sleep } from "@etcdward/runtime";
+import { latestOf, listUrl } from "@etcdward/backups";
+import { formatSize, type ListedSnapshot, type ListOutput } from "@etcdward/contracts";
+import { filterSnapshots } from "@etcdward/policy";
 import { EXIT } from "../exit-codes.ts";
+import { momentFlag } from "../flag-values.ts";
 import type { Invocation } from "../invocation.ts";
-import { latestOf } from "../latest.ts";
-import { listBelowUrl, listOwnStorage } from "../reading-storage.ts";
-import { askServices, busRoute, openLocalMember } from "../route.ts";
-import { table } from "../terminal.ts";
+import { listSnapshots } from "../listing.ts";
+import { table } from "../output/terminal.ts";
+import { openLocalNode } from "../route.ts";
 
-const CATCH_UP_MS = 1000;
-const FIRST_PASS_MS = 3000;
-
-/** The inventory, or the reason why storage has to be read instead. */
-async function listInventory(
-  invocation: Invocation,
-  route: Config,
-): Promise<{ output: ListOutput } | { fallBack: Failure }> {
-  const { signal } = invocation;
-  try {
-    return await askServices(
-      invocation,
-      route,
-      async (bus, { CatalogReader, eventsApplied, NO_RECONCILER, NOT_BUILT }) => {
-        const reader = new CatalogReader(bus);
-        let warnings = await reader.warnings();
-        const building = () => warnings.includes(NOT_BUILT) && !warnings.includes(NO_RECONCILER);
-        for (
-          const deadline = performance.now() + FIRST_PASS_MS;
-          building() && performance.now() < deadline;
-          warnings = await reader.warnings()
-        ) {
-          await sleep(100, signal);
-        }
-        if (warnings.includes(NOT_BUILT)) return { fallBack: NOT_BUILT };
-        if (!warnings.includes(NO_RECONCILER)) await eventsApplied(bus, CATCH_UP_MS, signal);
-        return { output: await reader.list(signal) };
-      },
-    );
-  } catch (error) {
-    if (!hasReason(error, "BusUnreachable", "UnknownCluster", "JetStreamDisabled")) throw error;
-    return { fallBack: toFailure(error) };
-  }
+interface Options {
+  latest?: boolean;
+  all?: boolean;
+  series?: string;
+  node?: string[];
+  since?: string;
+  before?: string;
+  pinned?: boolean;
 }
 
-async function listSnapshots(invocation: Invocation): Promise<ListOutput> {
-  const { args, config, signal } = invocation;
-  if (args[0] !== undefined) return listBelowUrl(args[0], config, signal);
-  const route = await busRoute(invocation);
-  const inventory = route && (await listInventory(invocation, route));
-  if (inventory && "output" in inventory) return inventory.output;
-  await using member = await openLocalMember(invocation);
-  const output = await listOwnStorage(member, signal);
-  if (!inventory) return output;
-  const { reason, message } = inventory.fallBack;
-  const remedy = `Listing ${member.folder ? "the bucket and " : ""}this node's folder directly instead; other nodes' local copies are not shown.`;
-  return { ...output, warnings: [{ reason, message, remedy }] };
+async function list(invocation: Invocation<Options>): Promise<ListOutput> {
+  const { args, options, signal } = invocation;
+  if (args[0] === undefined) return listSnapshots(invocation, options.all);
+  await using context = await openLocalNode(invocation);
+  return await listUrl(context, args[0], signal);
 }
 
 const copiesCell = ({ copies }: ListedSnapshot) =>
   copies
-    .map(
-      ({ location, state }) =>
-        `${location.startsWith("s3:") ? "s3" : "local"}${state === "available" ? "" : ` (${state})`}`,
-    )
+    .map(({ destination, state, damaged, archived }) => {
+      const marks = [damaged && "damaged", archived && "archived", state !== "available" && state].filter(Boolean);
+      return `${destination}${marks.length > 0 ? ` (${marks.join(", ")})` : ""}`;
+    })
     .join(", ");
 
-const notesCell = ({ pinned, sound, origin, provenAt, encrypted, cluster }: ListedSnapshot) =>
+function passedOverLines({ count, files }: NonNullable<ListOutput["passedOver"]>): string {
+  const summary = `Passed over ${count === 1 ? "1 file that does not look like a snapshot" : `${count} files that do not look like snapshots`}`;
+  const rows = files?.map(({ location, size, storedAt }) => [
+    location,
+    formatSize(size),
+    storedAt.replace(/\.\d+Z$/, "Z"),
+  ]);
+  return rows
+    ? `\n${summary}:\n${table(["LOCATION", "SIZE", "STORED"], rows)}`
+    : `${summary}; --all shows ${count === 1 ? "it" : "them"}.\n`;
+}
+
+const notesCell = ({ pinned, pin, sound, origin, provenAt, encrypted, cluster }: ListedSnapshot) =>
   [
-    pinned && "pinned",
+    pinned && (pin?.reason ? `pinned (${pin.reason})` : "pinned"),
     provenAt && "proven",
     encrypted && "encrypted",
     sound === false && "unsound",
@@ -85,11 +58,23 @@ const notesCell = ({ pinned, sound, origin, provenAt, encrypted, cluster }: List
     .filter(Boolean)
     .join(", ");
 
-export async function run(invocation: Invocation<{ latest?: boolean }>) {
-  const { args, terminal } = invocation;
-  const output = await listSnapshots(invocation);
-  if (invocation.options.latest) output.snapshots = [latestOf(output, invocation.loaded)];
-  const { snapshots } = output;
+export async function run(invocation: Invocation<Options>) {
+  const { args, config, loaded, options, terminal } = invocation;
+  const filter = {
+    series: options.series,
+    nodes: options.node,
+    sinceMs: momentFlag("--since", options.since, config.snapshot.timezone),
+    beforeMs: momentFlag("--before", options.before, config.snapshot.timezone),
+    pinned: options.pinned,
+  };
+  const { passedOver, ...output } = await list(invocation);
+  const none = output.snapshots.length > 0 ? `No snapshots match, of ${output.snapshots.length}.\n` : "No snapshots.\n";
+  output.snapshots = filterSnapshots(output.snapshots, filter);
+  if (options.latest) output.snapshots = [latestOf(output, { config, isClusterStated: loaded.sources.has("cluster") })];
+  const shown = passedOver?.count
+    ? { count: passedOver.count, files: options.all ? passedOver.files : undefined }
+    : undefined;
+  const { snapshots, warnings = [] } = output;
   const showCluster = args.length > 0 || new Set(snapshots.flatMap(({ cluster }) => cluster ?? [])).size > 1;
   const row = (snapshot: ListedSnapshot) => [
     args.length > 0 ? snapshot.copies[0]?.location : snapshot.name,
@@ -111,8 +96,11 @@ export async function run(invocation: Invocation<{ latest?: boolean }>) {
     "COPIES",
     "NOTES",
   ];
-  await terminal.result(output, () => (snapshots.length > 0 ? table(headings, snapshots.map(row)) : "No snapshots.\n"));
-  for (const warning of output.warnings ?? []) terminal.problem("warning", warning);
+  await terminal.result(
+    { ...output, ...(shown && { passedOver: shown }) },
+    () => (snapshots.length > 0 ? table(headings, snapshots.map(row)) : none) + (shown ? passedOverLines(shown) : ""),
+  );
+  for (const warning of warnings) terminal.problem("warning", warning);
   if (output.error)
     terminal.problem("error", { ...output.error, message: `only local copies are shown: ${output.error.message}` });
   return output.error ? EXIT.partial : EXIT.done;

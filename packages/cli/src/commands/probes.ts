@@ -4,7 +4,7 @@ import { messageOf, type ProbesOutput, usageError } from "@etcdward/contracts";
 import { checkManifest, fixManifest, LARGEST_MANIFEST_BYTES } from "@etcdward/probes";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
-import { printable } from "../terminal.ts";
+import { printable } from "../output/terminal.ts";
 
 export const kind = "unconfigured";
 

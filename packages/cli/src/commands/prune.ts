@@ -1,47 +1,24 @@
-import { retentionCounts, retentionRules } from "@etcdward/config";
-import {
-  CALLS,
-  type ChangeOutput,
-  type CopyResult,
-  type PruneRequest,
-  SeriesName,
-  toFailure,
-} from "@etcdward/contracts";
-import { pruneDisk } from "@etcdward/member";
-import { planRetention } from "@etcdward/policy";
-import { expireSidecars, pruneBucket, surveyFolder } from "@etcdward/store";
+import { ownPlaces, prune, readPlaces } from "@etcdward/backups";
+import { retentionCounts } from "@etcdward/config";
+import { CALLS, type ChangeOutput, type PruneRequest, SeriesName } from "@etcdward/contracts";
 import { actor } from "../actor.ts";
-import { explainCopies, isDone, outcomeCell } from "../copy-report.ts";
+import { explainCopies, isDone, outcomeCell } from "../output/copy-report.ts";
 import { EXIT } from "../exit-codes.ts";
 import { checked } from "../flag-values.ts";
 import type { Invocation } from "../invocation.ts";
-import { askServices, busRoute, openLocalMember } from "../route.ts";
-import { table } from "../terminal.ts";
+import { askServices, busRoute, openLocalNode } from "../route.ts";
+import { table } from "../output/terminal.ts";
 
 export async function pruneDirectly(invocation: Invocation, request: PruneRequest): Promise<ChangeOutput> {
-  const { config, signal, terminal } = invocation;
-  const { series, by, dryRun } = request;
-  await using member = await openLocalMember(invocation);
-  const { folder } = member;
-  let stored: CopyResult[] = [];
-  if (folder) {
-    const survey = await surveyFolder(folder, () => undefined, signal);
-    if (survey.failure) throw survey.failure;
-    if (survey.refused) terminal.problem("warning", toFailure(survey.refused));
-    const plan = planRetention([...survey.copies.values()], retentionRules(config, "bucket", series), survey.nowMs);
-    stored = await pruneBucket(folder, plan, { cluster: config.cluster, by, dryRun }, signal);
-    if (!dryRun)
-      await expireSidecars(folder, survey, config.cluster, config.history, signal).catch((error: unknown) =>
-        terminal.problem("warning", toFailure(error)),
-      );
-  }
-  return { results: [...stored, ...(await pruneDisk(member, request, signal))], dryRun };
+  await using context = await openLocalNode(invocation);
+  const places = ownPlaces(context);
+  return await prune(places, await readPlaces(places, invocation.signal), request, {}, invocation.signal);
 }
 
 export async function run(invocation: Invocation<{ series?: string; dryRun?: boolean }>) {
   const { options, terminal, signal } = invocation;
   const series = options.series === undefined ? undefined : checked("--series", options.series, SeriesName);
-  const isSet = [...invocation.loaded.sources.keys()].some((key) => key.startsWith("retention."));
+  const isSet = [...invocation.loaded.sources.keys()].some((key) => /(^|\.)retention\./.test(key));
   const request: PruneRequest = {
     version: 1,
     series,
@@ -62,8 +39,9 @@ export async function run(invocation: Invocation<{ series?: string; dryRun?: boo
     result.location,
   ]);
   const deleted = touched.filter(isDone).length;
-  const summary = `Copies ${dryRun ? "to delete" : "deleted"}: ${deleted}, ${dryRun ? "to keep" : "kept"}: ${results.length - deleted}.\n`;
+  const summary = `Copies ${dryRun ? "to delete" : "deleted"}: ${deleted}, ${dryRun ? "to keep" : "kept"}: ${results.filter(({ snapshot }) => snapshot).length - deleted}.\n`;
   await terminal.result(output, () => (rows.length > 0 ? table(["FATE", "REASON", "LOCATION"], rows) : "") + summary);
   explainCopies(terminal, output);
+  if (output.error) return EXIT.failed;
   return touched.every(isDone) ? EXIT.done : EXIT.partial;
 }

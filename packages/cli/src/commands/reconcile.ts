@@ -1,17 +1,18 @@
+import { ownPlaces, readPlaces, toList } from "@etcdward/backups";
 import { CALLS, noChanges, type ReconcileOutput } from "@etcdward/contracts";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
-import { readOwnStorage } from "../reading-storage.ts";
-import { askServices, busRoute, openLocalMember } from "../route.ts";
-import { table } from "../terminal.ts";
+import { askServices, busRoute, openLocalNode } from "../route.ts";
+import { table } from "../output/terminal.ts";
 
 /** Without a bus there is no inventory to correct, so this only proves that storage can be read. */
 async function readDirectly(invocation: Invocation, dryRun: boolean): Promise<ReconcileOutput> {
-  await using member = await openLocalMember(invocation);
-  const { copies, error } = await readOwnStorage(member, invocation.signal);
-  if (error) throw error;
+  await using context = await openLocalNode(invocation);
+  const view = await readPlaces(ownPlaces(context), invocation.signal);
+  const { error, warnings = [] } = toList(view);
+  if (error) throw view.failures[0]?.error;
   invocation.terminal.note("Without a bus there is no inventory: every command reads storage itself.");
-  return { ...noChanges(dryRun), seen: copies.length };
+  return { ...noChanges(dryRun), seen: view.copies.length, warnings };
 }
 
 export async function run(invocation: Invocation<{ dryRun?: boolean }>) {

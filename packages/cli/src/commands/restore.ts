@@ -1,26 +1,24 @@
 import { resolve } from "node:path";
-import { type RestoreOutput, usageError } from "@etcdward/contracts";
-import {
-  buildDataDir,
-  buildPlaceFor,
-  findTool,
-  type Membership,
-  moveIntoPlace,
-  requireEmpty,
-  requireFit,
-} from "@etcdward/recovery";
+import { type SnapshotReport, usageError } from "@etcdward/contracts";
+import { readKubeadmNode } from "@etcdward/distribution";
+import { type Membership, prepareReset, restoreDataDir } from "@etcdward/recovery";
 import { EXIT } from "../exit-codes.ts";
+import { optionOf } from "../flags.ts";
 import type { Invocation } from "../invocation.ts";
-import { meansLatest } from "../references.ts";
-import { accessFlags, membersOf, nextSteps, reportRestore } from "../restore-steps.ts";
-import { withSnapshot } from "../with-snapshot.ts";
+import { momentLines } from "../output/moment.ts";
+import { stepLines } from "../output/steps.ts";
+import { printable, type Terminal } from "../output/terminal.ts";
+import { withReading } from "../reading.ts";
 
-/** etcd's own example: about a week of 1,500 writes a second. */
-const KUBERNETES_BUMP = 1_000_000_000;
+const ETCDUTL_FLAGS = ["name", "initial-cluster", "initial-advertise-peer-urls", "initial-cluster-token", "wal-dir"];
+/** The flags that get a command to the snapshot. None holds a secret. */
+const ACCESS_FLAGS = ["config", "s3-endpoint", "s3-region", "s3-ca-file", "identity-file"];
 const LARGEST_BUMP = 1e15;
 
 interface Options extends Membership {
   dataDir?: string;
+  walDir?: string;
+  skipHashCheck?: boolean;
   tokenFile?: string;
   file?: string;
   bumpRevision?: string | false;
@@ -29,16 +27,10 @@ interface Options extends Membership {
 }
 
 /** Undefined leaves the choice to the snapshot's content. */
-function askedBump({ bumpRevision, markCompacted }: Options): number | undefined {
-  const bump =
-    bumpRevision === undefined
-      ? markCompacted
-        ? KUBERNETES_BUMP
-        : undefined
-      : /^\d+$/.test(bumpRevision || "0")
-        ? Number(bumpRevision)
-        : Infinity;
-  if (bump !== undefined && bump > LARGEST_BUMP)
+function askedBump({ bumpRevision, markCompacted }: Options): number | "enough" | undefined {
+  if (bumpRevision === undefined) return markCompacted ? "enough" : undefined;
+  const bump = /^\d+$/.test(bumpRevision || "0") ? Number(bumpRevision) : Infinity;
+  if (bump > LARGEST_BUMP)
     throw usageError(
       `--bump-revision must be a whole number up to ${LARGEST_BUMP}`,
       "Correct it and run the command again.",
@@ -48,75 +40,89 @@ function askedBump({ bumpRevision, markCompacted }: Options): number | undefined
   return bump;
 }
 
-/** Refuses now what etcdutl would refuse only after the download, and fills in the flag that the others imply. */
-function readMembership(
-  ref: string,
-  { name, initialCluster, initialClusterToken, initialAdvertisePeerUrls }: Options,
-): Membership {
-  const members = membersOf(initialCluster);
-  if (members.size > 1 && meansLatest(ref)) {
-    throw usageError(
-      "all members must restore the very same snapshot, and `latest` may differ between them",
-      "Give a name: `etcdward list --latest` shows which it is now.",
-    );
-  }
-  const own = name ?? "default";
-  if (initialCluster !== undefined && !members.has(own))
-    throw usageError(`--initial-cluster has no member named ${own}`, "Give this member's name with --name.");
-  const peerUrls = initialAdvertisePeerUrls ?? members.get(own) ?? "http://localhost:2380";
-  return {
-    name: own,
-    initialCluster:
-      initialCluster ??
-      peerUrls
-        .split(",")
-        .map((url) => `${own}=${url}`)
-        .join(","),
-    initialClusterToken,
-    initialAdvertisePeerUrls: peerUrls,
-  };
+function describeBump({ revision, revisionBump }: { revision: number; revisionBump: number }): string[] {
+  const raised = `The revision is raised by ${revisionBump}, to ${revision + revisionBump}, and marked compacted, so that clients list afresh.`;
+  return revisionBump > 0 ? [raised] : [];
+}
+
+/** How either kind of restore ends: what was done, what to do next, and its warnings. */
+async function report(terminal: Terminal, output: SnapshotReport & { nextSteps: string[] }, summary: string[]) {
+  const steps = stepLines(output.nextSteps);
+  await terminal.result(
+    output,
+    () => `${[...summary, ...momentLines(output), "", "Next:", ...steps].map(printable).join("\n")}\n`,
+  );
+  for (const warning of output.warnings) terminal.problem("warning", warning);
+  return EXIT.done;
+}
+
+async function reset(invocation: Invocation<Options>, program: "k3s" | "rke2" | "talos") {
+  const { config, loaded, options, terminal } = invocation;
+  const stray = [...ETCDUTL_FLAGS, ...(program === "talos" ? ["data-dir", "token-file"] : [])].find(
+    (flag) => options[optionOf(flag)] !== undefined,
+  );
+  if (stray)
+    throw usageError(`--${stray} does not apply, since ${program} builds the data directory itself`, "Leave it out.");
+  const bump = askedBump(options);
+  const isStated = !loaded.sources.get("host.tokenFile")?.startsWith("distribution");
+  const { output, tokenSource } = await withReading(invocation, (reading) =>
+    prepareReset(reading, {
+      program,
+      dataDir: options.dataDir,
+      tokenFile: options.tokenFile && resolve(options.tokenFile),
+      configuredTokenFile: isStated ? config.host.tokenFile : undefined,
+      file: options.file,
+      bump,
+    }),
+  );
+  return report(terminal, output, [
+    `${output.dryRun ? "Would write" : "Wrote"} ${output.file} from ${output.location}: revision ${output.revision}, ${output.keys} keys.`,
+    ...describeBump(output),
+    ...(output.tokenChecked ? [`The token in ${tokenSource} is the one that it needs.`] : []),
+  ]);
 }
 
 export async function run(invocation: Invocation<Options>) {
-  const { args, config, options, terminal, signal } = invocation;
-  const { distribution } = config;
-  const isReset = options["distribution"] !== undefined || options.dataDir === undefined;
-  if (isReset && (distribution === "k3s" || distribution === "rke2"))
-    return (await import("../cluster-reset.ts")).reset(invocation, distribution);
-  if (options.dataDir === undefined)
-    throw usageError("--data-dir is required", "Name a new folder, or on k3s or RKE2 give --distribution.");
+  const { config, options, terminal } = invocation;
+  // A configured distribution gives way to a plain --data-dir.
+  const distribution =
+    options["distribution"] !== undefined || options.dataDir === undefined ? config.distribution : "none";
+  if (distribution !== "none" && distribution !== "kubeadm") return reset(invocation, distribution);
+  const node = distribution === "kubeadm" ? readKubeadmNode(config) : undefined;
+  const dataDir = options.dataDir ?? (node && `${node.dataDir}-restored`);
+  const walDir = options.walDir ?? (node?.walDir && `${node.walDir}-restored`);
+  if (dataDir === undefined) throw usageError("--data-dir is required", "Name a new folder, or give --distribution.");
   if (options.tokenFile ?? options.file)
-    throw usageError("--token-file and --file are for k3s and RKE2", "Give --distribution, or leave them out.");
-  if (options.dataDir.trim() === "") throw usageError("--data-dir is empty", "Name a new folder.");
-  const dataDir = resolve(options.dataDir);
-  const dryRun = options.dryRun ?? false;
-  const membership = readMembership(args[0] ?? "", options);
-  const asked = askedBump(options);
-  await requireEmpty(dataDir);
-  const etcdutl = await findTool(config, "etcdutl", signal);
+    throw usageError(
+      "--token-file and --file are for k3s, RKE2 and Talos",
+      "Give that --distribution, or leave them out.",
+    );
+  if (dataDir.trim() === "") throw usageError("--data-dir is empty", "Name a new folder.");
+  if (node && walDir && !node.walDir)
+    throw usageError(
+      "--wal-dir is given, and etcd's manifest has none",
+      "Leave it out, or add it to the manifest first.",
+    );
+  const accessFlags = ACCESS_FLAGS.flatMap((flag) => {
+    const value = options[optionOf(flag)];
+    return typeof value === "string" ? [`--${flag}`, value] : [];
+  });
+  const restore = {
+    dataDir: resolve(dataDir),
+    walDir: walDir ? resolve(walDir) : undefined,
+    membership: options,
+    bump: askedBump(options),
+    accessFlags,
+    kubeadm: node && { ...node, mayOnlyPrint: options.dataDir === undefined },
+  };
+  const output = await withReading(invocation, (reading) => restoreDataDir(reading, restore));
 
-  const output = await withSnapshot(
-    invocation,
-    await buildPlaceFor(dataDir),
-    async ({ workspace, onProgress, open }): Promise<RestoreOutput> => {
-      const { path, report } = await open();
-      // Clients have seen later revisions. Without the bump their caches would stay wrong, and nothing would say so.
-      const revisionBump = asked ?? (report.kubernetes ? KUBERNETES_BUMP : 0);
-      await requireFit(etcdutl, report, revisionBump, workspace, 0);
-      onProgress({ phase: "building the data directory", doneBytes: 0, totalBytes: 0 });
-      if (!dryRun)
-        await moveIntoPlace(await buildDataDir(etcdutl, path, workspace, membership, revisionBump, signal), dataDir);
-      const flags = [...(asked === undefined ? [] : ["--bump-revision", String(asked)]), ...accessFlags(options)];
-      return { ...report, dataDir, revisionBump, nextSteps: nextSteps(report, dataDir, membership, flags), dryRun };
-    },
-  );
-
-  const lines = [
-    `${dryRun ? "Would restore" : "Restored"} ${output.location} into ${dataDir}: revision ${output.revision}, ${output.keys} keys.`,
-    ...(output.revisionBump > 0
-      ? [`The revision is raised by ${output.revisionBump} and marked compacted, so that clients list afresh.`]
-      : []),
-  ];
-  await reportRestore(terminal, output, lines);
-  return EXIT.done;
+  const { dryRun, location, revision, keys } = output;
+  const facts = `revision ${revision}, ${keys} keys.`;
+  return report(terminal, output, [
+    output.restoredHere
+      ? `${dryRun ? "Would restore" : "Restored"} ${location} into ${output.dataDir}${output.walDir ? `, with its log in ${output.walDir}` : ""}: ${facts}`
+      : `Checked ${location}: ${facts} Nothing was restored here, since ${config.node} is none of its members.`,
+    ...describeBump(output),
+  ]);
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { catchUpAfter } from "@etcdward/backups";
 import type { Bus } from "@etcdward/bus";
 import {
   formatDuration,
@@ -10,17 +11,16 @@ import {
   type SaveOutput,
   type SaveResult,
   SeriesName,
-  toFailure,
 } from "@etcdward/contracts";
 import { stampOf } from "@etcdward/distribution";
-import { saveSnapshot, sweepBucket, uploadBacklog } from "@etcdward/member";
-import { isLocked, Scope } from "@etcdward/runtime";
+import { describeUnfinishedSave, saveSnapshot } from "@etcdward/node";
+import { keepHeapSmall, Scope } from "@etcdward/runtime";
 import { EXIT } from "../exit-codes.ts";
 import { checked, durationFlag } from "../flag-values.ts";
 import type { Invocation } from "../invocation.ts";
-import { progressBars } from "../progress-bars.ts";
-import { askServices, type BusModule, busRoute, openLocalMember, requireOnlyThisNode } from "../route.ts";
-import { table } from "../terminal.ts";
+import { progressBars } from "../output/progress-bars.ts";
+import { askServices, type BusModule, busRoute, openLocalNode, requireOnlyThisNode, tellServices } from "../route.ts";
+import { table } from "../output/terminal.ts";
 
 interface Options {
   series: string;
@@ -58,7 +58,8 @@ async function saveDirectly(
   const { config, terminal, signal, options } = invocation;
   requireOnlyThisNode(config, nodes);
   if (options.dryRun) return [wouldSave(config.node)];
-  await using member = await openLocalMember(invocation, stampOf(config, invocation.log));
+  await using context = await openLocalNode(invocation, stampOf(config, invocation.log));
+  keepHeapSmall();
   using bars = progressBars(terminal, [config.node]);
   const timedOut = () =>
     new OperatorError(`the save did not finish within ${formatDuration(timeoutMs ?? 0)}`, {
@@ -68,29 +69,19 @@ async function saveDirectly(
   using scope = new Scope(signal, timeoutMs, timedOut);
   try {
     const result = await saveSnapshot(
-      member,
+      context,
       { id: requestId, series, force, onProgress: (progress) => bars.update(config.node, progress) },
       scope.signal,
     );
-    // With no agent to do it later, this is the moment at which the store is known to work.
-    if (result.outcome === "stored" && !isLocked(member.layout.locks.agent)) {
-      const catchUp = () => sweepBucket(member, scope.signal).then(() => uploadBacklog(member, scope.signal));
-      for (const name of await catchUp().catch(() => [])) terminal.note(`Also uploaded ${name}, which was waiting.`);
-    }
+    for (const location of await catchUpAfter(context, result, scope.signal))
+      terminal.note(`Also uploaded ${location}, which was waiting.`);
     return [result];
   } catch (error) {
     signal.throwIfAborted();
-    const snapshot = (await member.journal.read(requestId))?.snapshot;
-    const kept = snapshot !== undefined && (await member.shelf.has(snapshot));
-    return [
-      {
-        node: config.node,
-        ...(kept
-          ? { outcome: "local-only", snapshot, location: member.shelf.locationOf(snapshot) }
-          : { outcome: "failed" }),
-        ...toFailure(error),
-      },
-    ];
+    return [await describeUnfinishedSave(context, requestId, error)];
+  } finally {
+    if (context.outbox.isHolding && !signal.aborted)
+      await tellServices({ ...invocation, options: { ...options, direct: false } }, context);
   }
 }
 
@@ -122,17 +113,18 @@ async function saveOverBus(
     const result = await client.requestSave(
       bus,
       node,
-      { requestId, series, force },
+      { requestId, series, force, knowsDestinations: true },
       patience,
       (progress) => bars.update(node, (last = progress)),
       signal,
     );
     bars.update(node, { phase: result?.outcome ?? "no answer", doneBytes: 0, totalBytes: 0 });
     if (!result && last?.snapshot) {
-      const message = `${last.snapshot} is on the disk of ${node}, and its upload had not finished`;
+      const { storedIn = [] } = last;
+      const message = `${last.snapshot} is on the disk of ${node}${storedIn.map((name) => ` and in ${name}`).join("")}, and its upload had not finished`;
       return {
         node,
-        outcome: "local-only",
+        outcome: storedIn.length > 0 ? "partly-stored" : "local-only",
         snapshot: last.snapshot,
         reason: "Timeout",
         message,
@@ -176,27 +168,32 @@ export async function run(invocation: Invocation<Options>) {
     : saveDirectly(invocation, request));
 
   const output: SaveOutput = { requestId: request.requestId, results, ...(options.dryRun && { dryRun: true }) };
-  const noneTaken = !options.dryRun && !results.some(({ outcome }) => outcome === "stored" || outcome === "local-only");
+  const noneTaken =
+    !options.dryRun && !results.some(({ outcome }) => ["stored", "partly-stored", "local-only"].includes(outcome));
   const { reason = "Failed", message = "no snapshot was taken", remedy = "" } = results[0] ?? {};
   if (noneTaken) output.error = { reason, message, remedy };
-  const rows = results.map(({ node, outcome, size, revision, location }) => [
-    node,
-    options.dryRun ? "would save" : outcome,
-    size && formatSize(size),
-    revision,
-    location,
+  const rows = results.flatMap(({ node, outcome, size, revision, location, copies = [] }) => [
+    [node, options.dryRun ? "would save" : outcome, size && formatSize(size), revision, location],
+    ...copies
+      .filter((copy) => copy.outcome === "stored" && copy.destination !== "local")
+      .slice(1)
+      .map((copy) => ["", "", "", "", copy.location]),
   ]);
   await terminal.result(output, () =>
     noneTaken && results.length === 1 ? "" : table(["NODE", "OUTCOME", "SIZE", "REVISION", "LOCATION"], rows),
   );
-  // Nodes that fail alike, as all do when the bucket is wrong, share one message.
+  const problems = results.flatMap((result) => {
+    const failed = result.copies?.filter(({ outcome }) => outcome === "failed") ?? [];
+    return failed.length > 1 ? failed.map(({ message, remedy }) => ({ ...result, message, remedy })) : result;
+  });
+  // Nodes that fail alike, as all do when a destination is wrong, share one message.
   for (const alike of Map.groupBy(
-    options.dryRun ? [] : results.filter((result) => result.message),
+    options.dryRun ? [] : problems.filter((result) => result.message),
     (result) => result.message,
   ).values()) {
     const label = alike[0]?.outcome === "stored" ? "warning" : "error";
     terminal.problem(
-      results.length === 1 ? label : `${label} on ${alike.map(({ node }) => node).join(", ")}`,
+      results.length === 1 ? label : `${label} on ${[...new Set(alike.map(({ node }) => node))].join(", ")}`,
       alike[0] ?? {},
     );
   }

@@ -4,7 +4,7 @@ import { startTracing } from "@etcdward/runtime";
 import { createLogger, host, requireClusterName, type ServiceContext } from "@etcdward/service";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
-import { startPrivateBus } from "../private-bus.ts";
+import { startPrivateBus } from "../standalone/private-bus.ts";
 import { withPrivateBus } from "../route.ts";
 
 export const kind = "service";
@@ -26,15 +26,17 @@ type Role = keyof typeof ROLES;
 
 /** Roles may share one configuration and still be given only their own files, so each checks only those. */
 const SECTIONS_USED = {
-  agent: ["etcd", "nats", "s3", "snapshot"],
-  reconciler: ["nats", "s3"],
-  health: ["nats"],
-  standalone: ["etcd", "nats", "s3", "snapshot"],
+  agent: ["etcd", "nats", "s3", "destinations", "snapshot"],
+  reconciler: ["nats", "s3", "destinations"],
+  health: ["nats", "notifications"],
+  standalone: ["etcd", "nats", "s3", "destinations", "snapshot", "notifications"],
 };
 
 function checkCertificates(config: Config, sections: string[]) {
   for (const section of ["etcd", "nats", "s3"] as const)
     if (sections.includes(section)) readTlsFiles(section, config[section]);
+  for (const settings of sections.includes("destinations") ? config.destinations : [])
+    if (settings.type === "s3") readTlsFiles(settings.section, settings);
   if (config.nats.credsFile) readSmallFile(config.nats.credsFile, "nats.credsFile");
 }
 

@@ -1,53 +1,40 @@
-import type { Config } from "@etcdward/config";
 import {
   type Failure,
   formatDuration,
   formatSize,
   hasReason,
   type MemberVerdict,
+  type OpenProblem,
   type StatusOutput,
   toFailure,
 } from "@etcdward/contracts";
-import { judgeFreshness, toStatus } from "@etcdward/policy";
 import { readStatusDirectly } from "../direct-status.ts";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
-import { askServices, busRoute, openLocalMember } from "../route.ts";
-import { printable, table } from "../terminal.ts";
+import { askServices, busRoute, openLocalNode } from "../route.ts";
+import { printable, table } from "../output/terminal.ts";
 
-/** The same pure verdict as the health service's, from the same reports, so it needs no health service. */
-function readOverBus(invocation: Invocation, route: Config): Promise<StatusOutput> {
-  const { signal } = invocation;
-  return askServices(invocation, route, async (bus, client) => {
-    await client.rollCall(bus, signal);
-    const [{ roster, warnings, last }, listed] = await Promise.all([
-      client.readEvidence(bus),
-      new client.CatalogReader(bus).list(signal),
-    ]);
-    const backup = judgeFreshness(
-      listed.snapshots,
-      route.cluster,
-      roster.agents.map((agent) => agent.backup),
-      roster.nowMs,
-    );
-    return toStatus(client.judgeRoster(bus, roster, last), backup, [...warnings, ...(listed.warnings ?? [])]);
-  });
+/** These warnings say what a problem says better. */
+const SAID_BY_PROBLEM: Record<string, string> = {
+  PassFailed: "DestinationFailing",
+  DestinationUnreachable: "DestinationFailing",
+  NoReconciler: "NoReconciler",
+};
+
+export async function readDirectly(invocation: Invocation, busFailure?: Failure) {
+  await using context = await openLocalNode(invocation);
+  return await readStatusDirectly(context, invocation.loaded.sources.has("cluster"), busFailure, invocation.signal);
 }
 
-async function readStatus(invocation: Invocation): Promise<StatusOutput> {
+export async function readStatus(invocation: Invocation): Promise<StatusOutput> {
   const route = await busRoute(invocation);
-  const warnings: Failure[] = [];
+  if (!route) return readDirectly(invocation);
   try {
-    if (route) return await readOverBus(invocation, route);
+    return await askServices(invocation, route, (bus, client) => client.readStatus(bus, invocation.signal));
   } catch (error) {
     if (!hasReason(error, "BusUnreachable", "UnknownCluster", "JetStreamDisabled")) throw error;
-    warnings.push({
-      ...toFailure(error),
-      remedy: "Asking etcd and the bucket directly instead. Nodes that have no member are not shown.",
-    });
+    return readDirectly(invocation, toFailure(error));
   }
-  await using member = await openLocalMember(invocation);
-  return await readStatusDirectly(member, warnings, invocation.signal);
 }
 
 const yesNo = (known: boolean | null) => (known === null ? "unknown" : known ? "yes" : "no");
@@ -76,26 +63,37 @@ function memberRow({
   ];
 }
 
-function forPeople({ healthy, quorum, writable, faultTolerance, backup, members, alarms }: StatusOutput): string {
-  const age = backup.lastStoredAt && formatDuration(Math.max(1000, Date.now() - Date.parse(backup.lastStoredAt)));
+const ago = (time: string) => `${formatDuration(Math.max(1000, Date.now() - Date.parse(time)))} ago`;
+
+function problemLines({ id, reason, severity, since, message, remedy }: OpenProblem) {
+  const heading = `${severity === "critical" ? "CRITICAL" : "Warning"}: ${reason} (${id}), began ${ago(since)}`;
+  return `${printable(heading)}\n  ${printable(message)}\n  ${printable(remedy)}\n\n`;
+}
+
+function forPeople({ healthy, quorum, writable, faultTolerance, problems, backup, members }: StatusOutput): string {
   const summary = [
     `Healthy: ${yesNo(healthy)}. Quorum: ${yesNo(quorum)}. Writable: ${yesNo(writable)}. Further failures it can stand: ${faultTolerance ?? "unknown"}.`,
-    `Last backup: ${age ? `${age} ago` : "none"}${backup.overdue ? ", which is OVERDUE" : ""}.`,
+    `Last backup: ${backup.lastStoredAt ? ago(backup.lastStoredAt) : "none"}${backup.overdue ? ", which is OVERDUE" : ""}.`,
+    ...(backup.recordedUntil
+      ? [
+          `Changes are recorded until ${ago(backup.recordedUntil)}${backup.unrecordedSeconds === 0 ? ", and there have been none since" : ""}.`,
+        ]
+      : []),
   ];
-  const findings = [
-    ...members.filter(({ ready }) => !ready).map(({ node, message, remedy }) => [`${node}: ${message}`, remedy]),
-    ...alarms.map(({ alarm, node, memberId, orphaned, remedy }) => [
-      `${orphaned ? "Orphaned alarm" : "Alarm"} ${alarm} of ${node ?? `member ${memberId}`}`,
-      remedy,
-    ]),
-  ].map(([what = "", remedy = ""]) => `\n${printable(what)}\n  ${remedy}\n`);
+  const isExplained = ({ node }: MemberVerdict) => problems.some(({ message }) => message.includes(node));
+  const passing = members
+    .filter((member) => !member.ready && !isExplained(member))
+    .map(({ node, message, remedy = "" }) => `\n${printable(`${node}: ${message}`)}\n  ${remedy}\n`);
   const headings = ["NODE", "MEMBER", "ROLE", "READY", "REASON", "ETCD", "SIZE", "IN USE", "QUOTA"];
-  return `${summary.join("\n")}\n\n${table(headings, members.map(memberRow))}${findings.join("")}`;
+  const list = problems.map(problemLines).join("");
+  return `${summary.join("\n")}\n\n${list}${table(headings, members.map(memberRow))}${passing.join("")}`;
 }
 
 export async function run(invocation: Invocation) {
   const status = await readStatus(invocation);
   await invocation.terminal.result(status, () => forPeople(status));
-  for (const warning of status.warnings) invocation.terminal.problem("warning", warning);
+  for (const warning of status.warnings)
+    if (!status.problems.some(({ reason }) => reason === SAID_BY_PROBLEM[warning.reason]))
+      invocation.terminal.problem("warning", warning);
   return status.healthy ? EXIT.done : EXIT.partial;
 }

@@ -1,12 +1,18 @@
 // `verify` and `inspect`: the same check, told briefly or in full.
-import { formatSize, type SnapshotReport, toFailure, type VerifyOutput } from "@etcdward/contracts";
-import { drillSnapshot, isDamage, type Source } from "@etcdward/recovery";
-import { actor } from "../actor.ts";
+import { formatSize, type SnapshotReport } from "@etcdward/contracts";
+import { drillReference, inspectSnapshot, verifySnapshot } from "@etcdward/recovery";
 import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
-import { passEventsOn } from "../route.ts";
-import { printable, table } from "../terminal.ts";
-import { type Bench, withSnapshot } from "../with-snapshot.ts";
+import { momentLines } from "../output/moment.ts";
+import { printable, table } from "../output/terminal.ts";
+import { withReading } from "../reading.ts";
+
+const VERDICTS: Record<string, string | undefined> = {
+  NotASnapshot: "is not an etcd snapshot",
+  TooLarge: "is too large to open",
+  NoChecksum: "has no checksum to verify",
+};
+const verdictOn = (reason: string) => VERDICTS[reason] ?? "is DAMAGED";
 
 function details(report: SnapshotReport): string {
   const facts = [
@@ -40,23 +46,28 @@ function details(report: SnapshotReport): string {
 }
 
 export async function run(invocation: Invocation<{ drill?: boolean; dryRun?: boolean }>) {
-  const { name, options, terminal, signal } = invocation;
-  const check = async ({ member, source, workspace, onProgress, open }: Bench): Promise<VerifyOutput> => {
-    if (!options.drill || options.dryRun) return (await open()).report;
-    return drillSnapshot(member, source, { by: actor(), workspace, onProgress }, signal).finally(() =>
-      passEventsOn(invocation, member),
-    );
-  };
-  const asDamage = (error: unknown, source: Source): VerifyOutput => {
-    if (!isDamage(error)) throw error;
-    return { name: source.name, location: source.location, ok: false, error: toFailure(error) };
-  };
-  const output = await withSnapshot(invocation, undefined, check, asDamage);
+  const { name, options, terminal } = invocation;
+  const operation =
+    name === "inspect" ? inspectSnapshot : options.drill && !options.dryRun ? drillReference : verifySnapshot;
+  const output = await withReading(invocation, operation);
 
+  const { copies = [] } = output;
+  const told = copies.find(({ location }) => location === output.location);
+  const others = copies
+    .filter((copy) => copy !== told && copy.outcome !== "unread")
+    .map(({ location, reason }) => `${printable(location)} ${reason ? verdictOn(reason) : "is whole"}.\n`)
+    .join("");
   await terminal.result(output, () => {
-    if (!output.ok) return `${printable(output.location)} is DAMAGED.\n`;
+    if (!output.ok) return `${printable(output.location)} ${verdictOn(output.error.reason)}.\n${others}`;
+    const moment = momentLines(output)
+      .map((line) => `${printable(line)}\n`)
+      .join("");
+    const hashed = output.provenRevision
+      ? `Revision ${output.provenRevision}, rebuilt in the same way, has the hash that etcd gave at the time.\n`
+      : "";
     const drilled = output.provenAt ? "A scratch etcd booted from it, agreed, and took a write.\n" : "";
-    return `${printable(output.location)} is whole: revision ${output.revision}, ${output.keys} keys.\n${drilled}${name === "inspect" ? details(output) : ""}`;
+    const isUnchecked = output.warnings.some(({ reason }) => reason === "NoChecksum");
+    return `${printable(output.location)} is ${isUnchecked ? "a member's database file" : "whole"}: revision ${output.revision}, ${output.keys} keys.\n${moment}${others}${drilled}${hashed}${name === "inspect" ? details(output) : ""}`;
   });
   if (!output.ok) terminal.problem("error", output.error);
   else for (const warning of output.warnings) terminal.problem("warning", warning);

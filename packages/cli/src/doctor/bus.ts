@@ -1,6 +1,6 @@
 import type { Config } from "@etcdward/config";
 import { type DoctorCheck, hasReason, OperatorError, toFailure } from "@etcdward/contracts";
-import { isSafeNatsVersion, OLDEST_SAFE_NATS } from "../nats-version.ts";
+import { isSafeNatsVersion, OLDEST_SAFE_NATS } from "../standalone/nats-version.ts";
 import { overBus } from "../route.ts";
 import { failed, passed, warned } from "./findings.ts";
 
@@ -10,10 +10,10 @@ export async function examineBus(
   signal: AbortSignal,
 ): Promise<DoctorCheck[]> {
   if (!route) {
-    const message = "there is no bus, so no reconciler prunes the bucket";
+    const message = "there is no bus, so no reconciler prunes the destinations";
     const remedy = "Set nats.servers, run `etcdward serve standalone`, or run `etcdward prune` regularly.";
     return [
-      config.s3.bucket && config.nats.servers.length === 0
+      config.destinations.length > 0 && config.nats.servers.length === 0
         ? warned("bus", { reason: "NoBus", message, remedy })
         : passed("bus", "none is used"),
     ];

@@ -1,7 +1,7 @@
 import { access, constants, rm, statfs } from "node:fs/promises";
 import { type DoctorCheck, formatSize, OperatorError } from "@etcdward/contracts";
 import type { MemberStatus } from "@etcdward/etcd";
-import { type Member, requireSpace } from "@etcdward/member";
+import { type NodeContext, requireSpace } from "@etcdward/node";
 import { defragBugIn } from "@etcdward/policy";
 import { freeBytes, makeFolder, Scope, temporaryPath, tryLock, writeDurably } from "@etcdward/runtime";
 import { failed, passed, warned } from "./findings.ts";
@@ -9,8 +9,8 @@ import { failed, passed, warned } from "./findings.ts";
 const TMPFS = 0x0102_1994;
 
 /** Only the first bytes are read: that proves the permission, and costs the member nothing. */
-async function trySnapshot(member: Member, signal: AbortSignal) {
-  using etcd = member.connect();
+async function trySnapshot(context: NodeContext, signal: AbortSignal) {
+  using etcd = context.connect();
   using trial = new Scope(signal);
   const enough = new Error("the stream has begun");
   const stopAtOnce = () => Promise.resolve(trial.abort(enough));
@@ -20,18 +20,18 @@ async function trySnapshot(member: Member, signal: AbortSignal) {
 }
 
 async function examineEtcd(
-  member: Member,
+  context: NodeContext,
   checks: DoctorCheck[],
   signal: AbortSignal,
 ): Promise<MemberStatus | undefined> {
-  using etcd = member.connect();
+  using etcd = context.connect();
   let status: MemberStatus | undefined;
   try {
     status = await etcd.status(signal);
     checks.push(
       passed(
         "etcd",
-        `etcd ${status.version} at ${member.config.etcd.endpoint}, with a database of ${formatSize(status.dbSize)}`,
+        `etcd ${status.version} at ${context.config.etcd.endpoint}, with a database of ${formatSize(status.dbSize)}`,
       ),
     );
     const bug = defragBugIn(status.version);
@@ -56,8 +56,8 @@ async function examineEtcd(
       );
     await etcd.read("linearizable", signal, 5000);
     // While the member is busy with a snapshot or a defragmentation, it is left alone.
-    using held = tryLock(member.layout.locks.member);
-    if (held) await trySnapshot(member, signal);
+    using held = tryLock(context.layout.locks.member);
+    if (held) await trySnapshot(context, signal);
     checks.push(passed("etcd", held ? "it has quorum, and grants a snapshot" : "it has quorum"));
   } catch (error) {
     signal.throwIfAborted();
@@ -66,7 +66,7 @@ async function examineEtcd(
   return status;
 }
 
-async function examineDisk({ config, layout }: Member, databaseBytes: number): Promise<DoctorCheck> {
+async function examineDisk({ config, layout }: NodeContext, databaseBytes: number): Promise<DoctorCheck> {
   const probe = temporaryPath(config.stateDir);
   await writeDurably(probe, "");
   await rm(probe);
@@ -83,8 +83,8 @@ async function examineDisk({ config, layout }: Member, databaseBytes: number): P
   return passed("disk", `${layout.snapshots} is writable, with ${formatSize(await freeBytes(layout.snapshots))} free`);
 }
 
-export async function examineNode(member: Member, signal: AbortSignal): Promise<DoctorCheck[]> {
+export async function examineNode(context: NodeContext, signal: AbortSignal): Promise<DoctorCheck[]> {
   const checks: DoctorCheck[] = [];
-  const status = await examineEtcd(member, checks, signal);
-  return [...checks, await examineDisk(member, status?.dbSize ?? 0).catch((error: unknown) => failed("disk", error))];
+  const status = await examineEtcd(context, checks, signal);
+  return [...checks, await examineDisk(context, status?.dbSize ?? 0).catch((error: unknown) => failed("disk", error))];
 }

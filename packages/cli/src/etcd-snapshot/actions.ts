@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { changeSnapshots, ownPlaces, readPlaces } from "@etcdward/backups";
 import {
-  CALLS,
   type Copy,
   type CopyResult,
   type Failure,
@@ -8,27 +8,23 @@ import {
   OperatorError,
   SnapshotName,
 } from "@etcdward/contracts";
-import { describeSnapshotFile, type Program } from "@etcdward/distribution";
-import { changeLocalCopies, type Member, saveSnapshot, sweepBucket } from "@etcdward/member";
-import { Scope } from "@etcdward/runtime";
-import { changeSnapshots } from "@etcdward/store";
+import { describeSnapshotFile, type Program, withRegionOf } from "@etcdward/distribution";
+import { type NodeContext, saveSnapshot, sweepDestination } from "@etcdward/node";
 import pMap from "p-map";
 import { actor } from "../actor.ts";
 import * as z from "zod";
 import { pruneDirectly } from "../commands/prune.ts";
-import { isDone } from "../copy-report.ts";
+import { isDone } from "../output/copy-report.ts";
 import type { Invocation } from "../invocation.ts";
-import { readOwnStorage } from "../reading-storage.ts";
-import { busRoute, overBus } from "../route.ts";
-import { printable } from "../terminal.ts";
+import { tellServices } from "../route.ts";
+import { printable } from "../output/terminal.ts";
 import type { Logrus } from "./logrus.ts";
 
-const NUDGE_MS = 3000;
 const COMPANIONS_AT_ONCE = 16;
 
 export interface Job {
   invocation: Invocation;
-  member: Member;
+  context: NodeContext;
   logrus: Logrus;
   program: Program;
   series: string;
@@ -38,38 +34,45 @@ export interface Job {
 const fail = ({ reason = "Failed", message = "", remedy = "" }: Partial<Failure>) =>
   new OperatorError(message, { reason, remedy });
 
-export async function save({ invocation: { signal, terminal }, member, logrus, series, dryRun }: Job) {
+export async function save({ invocation: { signal, terminal }, context, logrus, series, dryRun }: Job) {
+  const { layout, destinations } = context;
   if (dryRun)
     return logrus.say(
       "info",
-      `Would save ${series} to ${[member.layout.snapshots, member.folder?.locationOf("") ?? []].flat().join(" and ")}.`,
+      `Would save ${series} to ${[layout.snapshots, ...destinations.map((each) => each.locationOf(""))].join(" and ")}.`,
     );
   const requestId = randomUUID();
-  const result = await saveSnapshot(member, { id: requestId, series, force: false, keepLocal: !member.folder }, signal);
+  const result = await saveSnapshot(
+    context,
+    { id: requestId, series, force: false, keepLocal: destinations.length === 0 },
+    signal,
+  );
   const { outcome, snapshot, message } = result;
   // One line for each stored copy.
-  const copies = outcome === "stored" && member.folder ? 2 : Number(outcome === "stored" || outcome === "local-only");
-  for (let copy = 0; copy < copies; copy++) logrus.say("info", `Snapshot ${snapshot} saved.`);
+  for (const copy of result.copies ?? [])
+    if (copy.outcome === "stored") logrus.say("info", `Snapshot ${snapshot} saved.`);
   if (outcome !== "stored" && outcome !== "skipped") throw fail(result);
   if (message) logrus.say("warning", message);
-  await sweepBucket(member, signal).catch(() => {});
+  await Promise.allSettled(destinations.map((each) => sweepDestination(context, each, signal)));
   await terminal.result({ requestId, results: [result] }, () => "");
 }
 
-async function readCompanion({ shelf, folder }: Member, { name, holder }: Copy, signal: AbortSignal) {
-  const text = holder === null ? await folder?.readCompanion(name, signal) : await shelf.readCompanion(name);
+async function readCompanion({ disk, destinations }: NodeContext, { name, holder }: Copy, signal: AbortSignal) {
+  const text = holder === null ? await destinations[0]?.readCompanion(name, signal) : await disk.readCompanion(name);
   return Promise.try(() => z.record(z.string(), z.string()).parse(JSON.parse(String(text)))).catch(() => undefined);
 }
 
-export async function ls({ invocation: { config, signal, terminal }, member, program }: Job) {
-  const { copies, error } = await readOwnStorage(member, signal);
-  if (error) throw error;
+export async function ls({ invocation: { config, signal, terminal }, context, program }: Job) {
+  // k3s's list has room for one bucket.
+  const destinations = context.destinations.filter(({ name }) => name === "s3");
+  const { copies, failures } = await readPlaces({ ...ownPlaces(context), destinations }, signal);
+  if (failures[0]) throw failures[0].error;
   const describe = async (copy: Copy) => {
     const file = describeSnapshotFile(
       copy,
       program,
-      config,
-      terminal.format === "table" ? undefined : await readCompanion(member, copy, signal),
+      withRegionOf(destinations[0], config),
+      terminal.format === "table" ? undefined : await readCompanion(context, copy, signal),
     );
     const name = `${copy.holder === null ? "s3" : "local"}-${copy.name.replace(/[^-._a-zA-Z0-9]/g, "_")}`;
     return { ...file, metadata: { name, ...file.metadata } };
@@ -97,19 +100,11 @@ export async function ls({ invocation: { config, signal, terminal }, member, pro
   });
 }
 
-async function reportDeletions({ invocation, logrus, dryRun }: Job, results: CopyResult[]) {
+async function reportDeletions({ invocation, context, logrus, dryRun }: Job, results: CopyResult[]) {
   const deleted = results.filter(isDone);
   for (const { snapshot } of deleted)
     logrus.say("info", `Snapshot ${snapshot} ${dryRun ? "would be deleted" : "deleted"}.`);
-  if (!dryRun && deleted.some(({ location }) => location?.startsWith("s3:"))) {
-    // So that the inventory and the records follow now, and not at the reconciler's next pass.
-    using scope = new Scope(invocation.signal, NUDGE_MS);
-    const route = await busRoute(invocation).catch(() => undefined);
-    if (route)
-      await overBus(route, scope.signal, (bus, client) =>
-        client.callReconciler(bus, CALLS.reconcile, { version: 1, dryRun }, scope.signal),
-      ).catch(() => {});
-  }
+  if (!dryRun && deleted.some(({ destination }) => destination !== "local")) await tellServices(invocation, context);
   const stuck = results.find(
     (result) => !isDone(result) && result.outcome !== "kept" && result.outcome !== "not-found",
   );
@@ -119,8 +114,8 @@ async function reportDeletions({ invocation, logrus, dryRun }: Job, results: Cop
 
 export async function remove(job: Job) {
   const {
-    invocation: { args, config, signal },
-    member,
+    invocation: { args, loaded, signal },
+    context,
     logrus,
     dryRun,
   } = job;
@@ -131,11 +126,7 @@ export async function remove(job: Job) {
     });
   const names = args.filter((name) => SnapshotName.safeParse(name).success);
   const { results } = await changeSnapshots(
-    {
-      cluster: config.cluster,
-      folder: member.folder,
-      changeLocal: (request) => changeLocalCopies(member, request, signal),
-    },
+    ownPlaces(context, loaded.sources.has("cluster")),
     { version: 1, action: "delete", names, by: actor(), dryRun },
     signal,
   );

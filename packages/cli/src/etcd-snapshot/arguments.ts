@@ -30,7 +30,7 @@ function isOwnConfig(path: string): boolean {
   const keys = Object.entries((document.toJS() || {}) as Record<string, unknown>).flatMap(([name, value]) =>
     value && typeof value === "object" ? Object.keys(value).map((inner) => `${name}.${inner}`) : name,
   );
-  return keys.some((key) => KEYS.has(key));
+  return keys.some((key) => KEYS.has(key) || key.startsWith("destinations."));
 }
 
 export function readArguments(args: readonly string[]) {

@@ -1,5 +1,5 @@
 import { appendFileSync } from "node:fs";
-import { printable } from "../terminal.ts";
+import { printable } from "../output/terminal.ts";
 
 type Level = "debug" | "info" | "warning" | "fatal";
 

@@ -5,8 +5,8 @@ import { type Log, startTracing, traced } from "@etcdward/runtime";
 import { EXIT, type ExitCode } from "../exit-codes.ts";
 import { checked } from "../flag-values.ts";
 import { abortOnSignals } from "../interruption.ts";
-import { openLocalMember } from "../route.ts";
-import { Terminal } from "../terminal.ts";
+import { openLocalNode } from "../route.ts";
+import { Terminal } from "../output/terminal.ts";
 import { ls, prune, remove, save } from "./actions.ts";
 import { type Arguments, HELP, readArguments } from "./arguments.ts";
 import { Logrus } from "./logrus.ts";
@@ -39,9 +39,9 @@ async function carryOut(args: Arguments, terminal: Terminal, logrus: Logrus, sig
   const series = checked("--name", settings.text("name") ?? "on-demand", SeriesName);
   const token = settings.text("etcd-token");
   await using _ = await startTracing("etcdward-cli", config);
-  await using member = await openLocalMember(invocation, stampOf(config, log, token && tokenHashOf(token)));
+  await using context = await openLocalNode(invocation, stampOf(config, log, token && tokenHashOf(token)));
   await traced(`etcd-snapshot ${action}`, { parent: process.env["TRACEPARENT"] }, () =>
-    ({ save, ls, delete: remove, prune })[action]({ invocation, member, logrus, program, series, dryRun }),
+    ({ save, ls, delete: remove, prune })[action]({ invocation, context, logrus, program, series, dryRun }),
   );
   if (store.kind === "unreadable") throw store.error;
 }

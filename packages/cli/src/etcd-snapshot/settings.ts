@@ -5,7 +5,7 @@ import { configError } from "@etcdward/contracts";
 import {
   chooseStore,
   fillIn,
-  guessProgram,
+  programMeant,
   type Installation,
   isProgram,
   k3sSettings,
@@ -35,8 +35,10 @@ function idlePlaceFlags({ theirs }: Arguments, { settings }: Installation) {
 }
 
 /** A bucket of k3s's comes with its own folder, and with etcdward's endpoint and keys only if they are for that bucket. */
-function withStore(written: Layer, { settings }: Installation, store: Store, { s3 }: Config): Layer {
-  if (store.kind !== "on") return settings.text("etcd-s3") === undefined ? written : without(written, "s3.");
+function withStore(all: Layer, { settings }: Installation, store: Store, { s3 }: Config): Layer {
+  if (store.kind !== "on" && settings.text("etcd-s3") === undefined) return all;
+  const written = without(all, "destinations.");
+  if (store.kind !== "on") return without(written, "s3.");
   const theirs = s3LayerOf(store.settings);
   const bucket = store.settings.text("etcd-s3-bucket");
   if (!bucket && !s3.bucket)
@@ -83,7 +85,7 @@ export async function settingsFor(args: Arguments, env: NodeJS.ProcessEnv, signa
   const given = { file: args.ownConfig, flags: args.ours, env };
   const own = await loadConfig(given);
   const { distribution, host, kubernetes, encryption } = own.config;
-  const program = isProgram(distribution) ? distribution : guessProgram(env, args.theirs);
+  const program = isProgram(distribution) ? distribution : programMeant(env, args.theirs);
   const installation = readInstallation(program, host, env, args.theirs);
   installation.settings.requireSupported();
   requireThisNode(installation);
@@ -111,7 +113,12 @@ export async function settingsFor(args: Arguments, env: NodeJS.ProcessEnv, signa
     async complete(written) {
       const layer = withRetention(
         withFiles(
-          withStore(idle.length > 0 ? without(written, "s3.") : written, installation, usable, own.config),
+          withStore(
+            idle.length > 0 ? without(without(written, "s3."), "destinations.") : written,
+            installation,
+            usable,
+            own.config,
+          ),
           installation,
           args,
         ),

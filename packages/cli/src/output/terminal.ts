@@ -1,5 +1,6 @@
 import type { Failure } from "@etcdward/contracts";
 import type { Log } from "@etcdward/runtime";
+import { jsonPieces } from "./json.ts";
 
 export type Format = "table" | "json" | "yaml";
 
@@ -37,7 +38,7 @@ export class Terminal {
   async result(value: object, forPeople: () => string) {
     this.overlay([]);
     if (this.format === "table") process.stdout.write(forPeople());
-    else if (this.format === "json") process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+    else if (this.format === "json") for (const piece of jsonPieces(value)) process.stdout.write(piece);
     else process.stdout.write((await import("./yaml.ts")).toYaml(value));
   }
 

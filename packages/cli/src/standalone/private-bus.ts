@@ -2,13 +2,13 @@
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { rm } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import type { Config } from "@etcdward/config";
 import { configError, OperatorError, type StandaloneBus } from "@etcdward/contracts";
-import { layoutOf } from "@etcdward/member";
+import { layoutOf } from "@etcdward/node";
 import {
   abortable,
   findProgram,
@@ -18,13 +18,13 @@ import {
   repeat,
   Scope,
   spawnTethered,
-  writeDocument,
   writeDurably,
 } from "@etcdward/runtime";
 import { isSafeNatsVersion, OLDEST_SAFE_NATS } from "./nats-version.ts";
 
 const PREDECESSOR_EXIT_MS = 3000;
 const STOP_MS = 3000;
+const CHECK_ACCESS_EVERY_MS = 1000;
 
 async function findServer({ tools }: Config): Promise<string> {
   const name = tools.natsServer ?? "nats-server";
@@ -59,6 +59,12 @@ async function runServer(program: string, configFile: string, onReady: () => voi
   });
 }
 
+/** Writes only when the file differs, so that a whole one is enough on a full disk. */
+async function keepFile(path: string, document: object) {
+  const text = `${JSON.stringify(document, null, 2)}\n`;
+  if ((await readFile(path, "utf8").catch(() => undefined)) !== text) await writeDurably(path, text);
+}
+
 export async function startPrivateBus(
   config: Config,
   log: Log,
@@ -91,22 +97,29 @@ export async function startPrivateBus(
     authorization: { user: access.user, password: access.password },
     jetstream: { store_dir: folder, sync_interval: "always" },
   };
-  await writeDurably(configFile, JSON.stringify(settings, null, 2));
 
   // Not tied to `signal`: the services say goodbye over the bus after it has aborted.
   const stop = new AbortController();
   const ready = Promise.withResolvers<void>();
-  const running = repeat(stop.signal, { what: "the private bus", log, everyMs: 1000 }, () =>
-    runServer(program, configFile, ready.resolve, stop.signal).catch((error: unknown) => {
+  const running = repeat(stop.signal, { what: "the private bus", log, everyMs: 1000 }, async () => {
+    try {
+      await keepFile(configFile, settings);
+      await runServer(program, configFile, ready.resolve, stop.signal);
+    } catch (error) {
       ready.reject(error);
       throw error;
-    }),
-  );
+    }
+  });
+  let advertising = Promise.resolve();
   cleanUp.defer(async () => {
     stop.abort();
-    await Promise.all([running, rm(layout.standalone, { force: true })]);
+    await Promise.all([running, advertising.then(() => rm(layout.standalone, { force: true }))]);
   });
   await abortable(ready.promise, signal);
-  await writeDocument(layout.standalone, access);
+  const advertise = () => keepFile(layout.standalone, access);
+  await advertise();
+  // The CLI has no other way to this bus, so a file that is damaged or removed is written again.
+  const rounds = { what: `writing ${layout.standalone}`, log, everyMs: CHECK_ACCESS_EVERY_MS };
+  advertising = repeat(stop.signal, rounds, advertise);
   return Object.assign(cleanUp.move(), { access });
 }

@@ -16,9 +16,9 @@ export function progressBars(terminal: Terminal, labels: string[]) {
   const latest = new Map<string, Progress>(
     labels.map((label) => [label, { phase: "waiting", doneBytes: 0, totalBytes: 0 }]),
   );
-  const width = Math.max(...labels.map(({ length }) => length));
+  const width = () => Math.max(...[...latest.keys()].map(({ length }) => length));
   const draw = () =>
-    terminal.overlay([...latest].map(([label, progress]) => progressLine(label.padEnd(width), progress)));
+    terminal.overlay([...latest].map(([label, progress]) => progressLine(label.padEnd(width()), progress)));
   const timer = process.stderr.isTTY ? setInterval(draw, REDRAW_MS) : undefined;
   draw();
   return {
