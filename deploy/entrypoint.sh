@@ -6,6 +6,8 @@
 if [ "${1-}" = serve ]; then
   export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX-1}" MALLOC_MMAP_THRESHOLD_="${MALLOC_MMAP_THRESHOLD_-131072}"
 fi
+# Without a home to keep it in, stateDir is /var/lib/etcdward, which the image provides.
+[ -w "${HOME-}" ] || export XDG_STATE_HOME="${XDG_STATE_HOME-/var/lib}"
 set -- node /opt/etcdward/dist/etcdward.js "$@"
 [ $$ = 1 ] || exec "$@"
 

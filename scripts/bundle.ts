@@ -35,6 +35,8 @@ export const BUNDLE: BuildOptions = {
   minifySyntax: true,
   // Bundled CommonJS dependencies call require() for Node's own modules.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  // etcd3 reads `../proto` from its own folder when it loads. The build puts that folder beside the chunks.
+  define: { __dirname: "import.meta.dirname" },
   plugins: [lazyBuiltins],
   logLevel: "warning",
 };

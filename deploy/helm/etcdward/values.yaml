@@ -1,8 +1,8 @@
 # etcdward's settings, as in docs/configuration.md. Secret ones are moved to a Secret.
 config:
-  # Required with a bucket: a name that no other cluster uses.
+  # Required with a destination: a name that no other cluster uses.
   cluster: ""
-  # kubeadm, k3s, rke2 or none. It chooses the agent's nodes and mounts.
+  # kubeadm, k3s, rke2, talos or none. It chooses the agent's nodes and mounts.
   distribution: kubeadm
   # A folder on each agent's host.
   stateDir: /var/lib/etcdward
@@ -35,6 +35,23 @@ s3:
     secretKey: secretKey
     sessionToken: ""
 
+# What each of config.destinations needs from Kubernetes, under the same name. See examples/destinations.yaml.
+#   For s3 and azure:
+#     existingSecret  A Secret with its credentials. Without any, the pod's workload identity applies.
+#     agentSecret, reconcilerSecret  Take its place for that service.
+#     keys            Each setting's key in those Secrets. For s3, accessKey and secretKey under their own names, and
+#                     sessionToken if given. For azure, accountKey, or sasToken if given.
+#   For a directory:
+#     volume          Required: a volume's source, such as nfs or persistentVolumeClaim. All nodes must see the same files.
+#     mountPath       Where it is mounted, if the destination's path is a folder inside it.
+#     anyUser         True if the share maps all users to one. Otherwise reconciler and cli must run as the agent's user.
+destinations: {}
+
+# The URL of each of config.notifications, under the same name. Only the health service is given it.
+#   existingSecret  A Secret that holds it.
+#   key             Its key in that Secret. The default is url.
+notifications: {}
+
 encryption:
   # A Secret with the age identity, for drills and the CLI.
   identitySecret:
@@ -51,6 +68,34 @@ metrics:
     enabled: false
     labels: {}
     interval: 30s
+  # The rules of deploy/prometheus/alerts.yaml: an alert for each open problem, and one for a silent health service.
+  prometheusRule:
+    enabled: false
+    labels: {}
+    # Adds an alert for each symptom, such as EtcdwardBackupOverdue. One outage then raises several.
+    symptoms: false
+    # Put before each docs/runbook.md#…: the address of your copy of the project, with a slash at its end.
+    runbookPrefix: ""
+
+# Folders whose files the image or an injected sidecar provides. A setting that names any other file that nothing mounts
+# fails the install.
+providedFolders: [/etc/ssl, /var/run/secrets, /vault/secrets]
+
+# Closes each pod to all but those who need it. It limits nothing that goes out.
+networkPolicy:
+  enabled: false
+  # The etcd nodes' addresses, as your network plugin sees them, such as 10.0.0.0/24. Agents on the host's network come
+  # from there, so without these the bus's client port stays open to all, behind its passwords.
+  nodeCidrs: []
+  # Who else may reach the bus, such as subscribers, and who may reach the status page and the metrics, such as
+  # Prometheus. Each is an entry of a NetworkPolicy's `from`.
+  busClients: []
+  httpClients: []
+
+# A PriorityClass for every pod whose own priorityClassName is empty, so that ordinary workloads are evicted first.
+priorityClass:
+  enabled: false
+  value: 1000000000
 
 # What the services listen on. "[::]" for IPv6.
 listenAddress: 0.0.0.0
@@ -80,7 +125,8 @@ agent:
     requests: { cpu: 50m, memory: 192Mi }
     # A drill runs etcdutl and a scratch etcd in this container.
     limits: { memory: 2Gi }
-  # Root owns etcd's client key and the host's folders. No capability comes with it.
+  # Root owns etcd's client key and the host's folders. No capability comes with it. On Talos, root
+  # gives way to etcd's user, 60.
   podSecurityContext:
     runAsUser: 0
     runAsGroup: 0
@@ -138,7 +184,7 @@ health:
   podSecurityContext: *unprivileged
   securityContext: *confined
 
-# An idle pod to run the CLI in. It is the bus's operator, and has the agent's service account and S3 credentials.
+# An idle pod to run the CLI in. It is the bus's operator, and has the agent's service account and credentials.
 cli:
   enabled: true
   nodeSelector: {}

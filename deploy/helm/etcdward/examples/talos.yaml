@@ -1,13 +1,13 @@
-# Install into kube-system, which Pod Security exempts. Sign a client certificate with cluster.etcd.ca from the
-# machine configuration, and put it in the Secret without that CA's key.
+# Install into kube-system, which Pod Security exempts. The agent runs as etcd's user, 60, who alone can read the
+# certificates in /system/secrets/etcd.
 config:
   cluster: prod
-  distribution: none
-  etcd:
-    endpoint: https://127.0.0.1:2379
-    dataDir: /var/lib/etcd
+  distribution: talos
+  # A reset wipes /var, and the snapshots there with it, so a destination is a must.
   s3: { bucket: backups, folder: prod, region: eu-west-1 }
-etcd:
-  tlsSecret: { name: etcdward-etcd }
 s3:
   existingSecret: etcdward-s3
+# Where SELinux is enforcing, no pod may read those certificates. Sign a client certificate with cluster.etcd.ca from
+# the machine configuration, and put it in a Secret without that CA's key:
+# etcd:
+#   tlsSecret: { name: etcdward-etcd }

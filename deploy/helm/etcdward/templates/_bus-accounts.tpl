@@ -11,6 +11,12 @@
 {{- $state := print "ETCDWARD_STATE_" $cluster }}
 {{- $all := list $events $requests (print "KV_" $inventory) (print "KV_" $state) }}
 
+{{- /*
+With js_ack_fc_v2, an ack's subject has a domain and an account before the stream. The run of wildcards is too long for
+any subject of the older form, or this would also allow acks to other streams.
+*/}}
+{{- $newAck := "$JS.ACK.*.*.%s.*.*.*.*.>" }}
+
 {{- /* A role "consumes" and "purges" streams, and "writes" keys of the state bucket. */}}
 {{- $roles := dict
   "agent" (dict
@@ -28,7 +34,7 @@
   "health" (dict
     "consumes" (list (print "KV_" $inventory) $events)
     "publishes" (list (print "$JS.API.STREAM.MSG.GET." $events))
-    "writes" (list "verdict"))
+    "writes" (list "verdict" "notified"))
   "operator" (dict
     "consumes" (list $events (print "KV_" $inventory))
     "purges" (list (print "KV_" $state))
@@ -43,7 +49,7 @@ to JetStream's consumer creation, where a deliver subject would reach anything: 
 {{- $shared := dict "$JS.API.INFO" "" (print "$JS.API.STREAM.INFO." $events) "" }}
 {{- range $name := .Values.nats.subscriberConsumers }}
   {{- $consumer := print $events "." $name }}
-  {{- range list "$JS.API.CONSUMER.INFO.%s" "$JS.API.CONSUMER.DELETE.%s" "$JS.API.CONSUMER.MSG.NEXT.%s" "$JS.ACK.%s.>" }}
+  {{- range list "$JS.API.CONSUMER.INFO.%s" "$JS.API.CONSUMER.DELETE.%s" "$JS.API.CONSUMER.MSG.NEXT.%s" "$JS.ACK.%s.>" $newAck }}
     {{- $_ := set $shared (printf . $consumer) "" }}
   {{- end }}
   {{- range $form, $subject := dict "named" "CREATE.%s" "filtered.>" "CREATE.%s.>" "durable" "DURABLE.CREATE.%s" }}
@@ -66,7 +72,10 @@ to JetStream's consumer creation, where a deliver subject would reach anything: 
         {{- $publish = append $publish (print "$JS.API.CONSUMER." (printf . $stream)) }}
       {{- end }}
     {{- end }}
-    {{- if has $role (list "agent" "reconciler") }}{{ $publish = append $publish (printf "$JS.ACK.%s.>" (first $may.consumes)) }}{{ end }}
+    {{- if has $role (list "agent" "reconciler") }}
+      {{- $stream := first $may.consumes }}
+      {{- $publish = concat $publish (list (printf "$JS.ACK.%s.>" $stream) (printf $newAck (print $stream ".*"))) }}
+    {{- end }}
     {{- range $may.purges }}{{ $publish = append $publish (print "$JS.API.STREAM.PURGE." .) }}{{ end }}
     {{- range $may.writes }}{{ $publish = append $publish (printf "$KV.%s.%s" $state .) }}{{ end }}
     {

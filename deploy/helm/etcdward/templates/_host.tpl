@@ -20,6 +20,12 @@
     "certFile" (print (dir $ca) "/healthcheck-client.crt")
     "keyFile" (print (dir $ca) "/healthcheck-client.key")
     "dataDir" ($host.dataDir | default "/var/lib/etcd") }}
+{{- else if eq $config.distribution "talos" }}
+  {{- $found = dict
+    "caFile" "/system/secrets/etcd/ca.crt"
+    "certFile" "/system/secrets/etcd/admin.crt"
+    "keyFile" "/system/secrets/etcd/admin.key"
+    "dataDir" "/var/lib/etcd" }}
 {{- end }}
 {{- $_ := set $found "caFolder" (dir ($etcd.caFile | default $found.caFile | default "")) }}
 {{- range $key := list "caFile" "certFile" "keyFile" "dataDir" }}

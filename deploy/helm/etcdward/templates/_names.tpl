@@ -45,3 +45,18 @@ labels:
 {{- define "etcdward.isOn" -}}
 {{ regexFind "(?i)^(true|yes|on|1)$" (toString .) }}
 {{- end }}
+
+{{/* A class is not in a namespace, so its name has that too. */}}
+{{- define "etcdward.priorityClass" -}}
+{{ include "etcdward.name" . }}-{{ .Release.Namespace }}
+{{- end }}
+
+{{/* The keys of the bus's Secret. */}}
+{{- define "etcdward.busUsers" -}}
+agent reconciler health operator subscriber route
+{{- end }}
+
+{{/* Not empty under `helm install` and Flux, where even a list of nothing has fields. Empty under `helm template` and Argo CD. */}}
+{{- define "etcdward.seesCluster" -}}
+{{- if lookup "v1" "ConfigMap" .Release.Namespace "" }}yes{{ end }}
+{{- end }}

@@ -4,9 +4,9 @@
 {{- $own := get $.Values (last .) -}}
 # A Service named etcdward-… would otherwise inject variables that look like settings.
 enableServiceLinks: false
-securityContext: {{ toJson $own.podSecurityContext }}
+securityContext: {{ include "etcdward.podSecurityContext" . }}
 tolerations: {{ toJson $own.tolerations }}
-{{- with $own.priorityClassName }}
+{{- with $own.priorityClassName | default ($.Values.priorityClass.enabled | ternary (include "etcdward.priorityClass" $) "") }}
 priorityClassName: {{ quote . }}
 {{- end }}
 {{- with $.Values.image.pullSecrets }}
@@ -15,6 +15,16 @@ imagePullSecrets:
   - name: {{ quote . }}
   {{- end }}
 {{- end }}
+{{- end }}
+
+{{/* On Talos, etcd's files belong to its own user, and a root without capabilities cannot read them. */}}
+{{- define "etcdward.podSecurityContext" -}}
+{{- $values := (first .).Values }}
+{{- $context := (get $values (last .)).podSecurityContext | default dict }}
+{{- if and (eq (last .) "agent") (eq $values.config.distribution "talos") (not $context.runAsUser) }}
+  {{- $context = mergeOverwrite (deepCopy $context) (dict "runAsUser" 60 "runAsGroup" 60 "fsGroup" 60) }}
+{{- end }}
+{{- toJson $context }}
 {{- end }}
 
 {{- define "etcdward.etcdNodes" -}}
@@ -34,6 +44,7 @@ node-role.kubernetes.io/control-plane: ""
 {{- $given := include "etcdward.given" . | fromJson }}
 {{- $isAgent := eq $role "agent" }}
 {{- $hostMounts := $isAgent | ternary (include "etcdward.hostMounts" $ | fromJsonArray) list }}
+{{- $directories := include "etcdward.directories" . | fromJsonArray }}
 {{- /* Secret files are read again as they change, so only variables count towards a restart. */}}
 {{- $written := include "etcdward.writtenSecrets" $ | fromJson }}
 {{- $fixed := list $given }}
@@ -61,6 +72,27 @@ spec:
   {{- end }}
   {{- else }}
   nodeSelector: {{ toJson $own.nodeSelector }}
+  {{- end }}
+  {{- if and $isAgent (eq $.Values.config.distribution "talos") }}
+  {{- $writable := list }}
+  {{- range $hostMounts }}{{ if not .readOnly }}{{ $writable = append $writable . }}{{ end }}{{ end }}
+  # A host's folder is made for root, and gets no fsGroup.
+  initContainers:
+    - name: own-state
+      image: {{ include "etcdward.image" $ | quote }}
+      imagePullPolicy: {{ $.Values.image.pullPolicy }}
+      command: [chown, {{ include "etcdward.user" . | quote }}{{ range $writable }}, {{ quote .path }}{{ end }}]
+      resources: {{ toJson $own.resources }}
+      securityContext:
+        runAsNonRoot: false
+        runAsUser: 0
+        allowPrivilegeEscalation: false
+        readOnlyRootFilesystem: true
+        capabilities: { drop: [ALL], add: [CHOWN] }
+      volumeMounts:
+        {{- range $writable }}
+        - { name: {{ .name }}, mountPath: {{ quote .path }} }
+        {{- end }}
   {{- end }}
   containers:
     - name: {{ $role }}
@@ -108,6 +140,9 @@ spec:
         {{- range $hostMounts }}
         - { name: {{ .name }}, mountPath: {{ quote .path }}, readOnly: {{ .readOnly | default false }} }
         {{- end }}
+        {{- range $directories }}
+        - {{ toJson .mount }}
+        {{- end }}
         {{- with $own.extraVolumeMounts }}{{ toYaml . | nindent 8 }}{{ end }}
   volumes:
     - name: config
@@ -124,7 +159,11 @@ spec:
           {{- end }}
     - { name: tmp, emptyDir: {} }
     {{- range $hostMounts }}
-    - { name: {{ .name }}, hostPath: { path: {{ quote .path }}, type: {{ .type }} } }
+    {{- /* The kubelet checks a type, and on Talos it runs in a container that sees none of these paths. */}}
+    - { name: {{ .name }}, hostPath: { path: {{ quote .path }}{{ if ne $.Values.config.distribution "talos" }}, type: {{ .type }}{{ end }} } }
+    {{- end }}
+    {{- range $directories }}
+    - {{ toJson .volume }}
     {{- end }}
     {{- with $own.extraVolumes }}{{ toYaml . | nindent 4 }}{{ end }}
 {{- end }}

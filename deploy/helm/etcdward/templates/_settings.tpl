@@ -2,8 +2,8 @@
 {{- define "etcdward.check" -}}
 {{- $config := .Values.config }}
 {{- $nats := .Values.nats }}
-{{- if and ($config.s3).bucket (not $config.cluster) }}
-  {{- fail "config.cluster is required with a bucket: set it to a name that no other cluster uses" }}
+{{- if and (include "etcdward.destinations" . | fromJson) (not $config.cluster) }}
+  {{- fail "config.cluster is required with a destination: set it to a name that no other cluster uses" }}
 {{- end }}
 {{- $owned := dict
   "node" (list $config.node "each agent takes its Node's name")
@@ -27,15 +27,43 @@
 {{- range $key, $entry := $owned }}
   {{- if first $entry }}{{ fail (printf "config.%s cannot be set here: %s" $key (last $entry)) }}{{ end }}
 {{- end }}
+{{- $variables := list }}
+{{- range concat .Values.env .Values.health.env }}{{ $variables = append $variables (trimSuffix "_FILE" .name) }}{{ end }}
+{{- range $name, $settings := include "etcdward.receivers" . | fromJson }}
+  {{- $urls := compact (list $settings.url $settings.urlFile (get ($.Values.notifications | default dict) $name)) }}
+  {{- if gt (len $urls) 1 }}
+    {{- fail (printf "the receiver %s has several URLs: keep one of notifications.%s, and url and urlFile in config.notifications.%s" $name $name $name) }}
+  {{- else if not (or $urls (has (printf "ETCDWARD_NOTIFICATIONS_%s_URL" (upper $name | replace "-" "_")) $variables)) }}
+    {{- fail (printf "the receiver %s has no URL: set notifications.%s.existingSecret" $name $name) }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The settings of each receiver of notifications, by name. One that has only a Secret takes the defaults. */}}
+{{- define "etcdward.receivers" -}}
+{{- $found := dict }}
+{{- range $name, $own := .Values.notifications }}{{ if $own }}{{ $_ := set $found $name dict }}{{ end }}{{ end }}
+{{- range $name, $settings := .Values.config.notifications }}
+  {{- if kindIs "map" $settings }}{{ $_ := set $found $name $settings }}{{ end }}
+{{- end }}
+{{- toJson $found }}
 {{- end }}
 
 {{/* The secret settings that are written under config, by dotted key. */}}
 {{- define "etcdward.writtenSecrets" -}}
 {{- $found := dict }}
-{{- range $key := list "etcd.password" "s3.accessKey" "s3.secretKey" "s3.sessionToken" "snapshot.heartbeatUrl" "s3.proxy" "nats.servers" }}
-  {{- $path := splitList "." $key }}
-  {{- $value := get (get $.Values.config (first $path) | default dict) (last $path) | default "" | join "," }}
-  {{- $isAddress := has $key (list "s3.proxy" "nats.servers") }}
+{{- $keys := list "etcd.password" "snapshot.heartbeatUrl" "nats.servers" }}
+{{- range $section := include "etcdward.destinations" . | fromJson | keys | concat (list "s3") | uniq }}
+  {{- range list "accessKey" "secretKey" "sessionToken" "accountKey" "sasToken" "proxy" }}
+    {{- $keys = append $keys (print $section "." .) }}
+  {{- end }}
+{{- end }}
+{{- range include "etcdward.receivers" . | fromJson | keys }}{{ $keys = append $keys (printf "notifications.%s.url" .) }}{{ end }}
+{{- range $key := $keys }}
+  {{- $value := $.Values.config }}
+  {{- range splitList "." $key }}{{ $value = get ($value | default dict) . }}{{ end }}
+  {{- $value = $value | default "" | join "," }}
+  {{- $isAddress := regexMatch "[.](proxy|servers)$" $key }}
   {{- if and $value (or (not $isAddress) (contains "@" $value)) }}{{ $_ := set $found $key $value }}{{ end }}
 {{- end }}
 {{- toJson $found }}
@@ -55,29 +83,43 @@ and "variables" for addresses with credentials, which have no …File twin.
 {{- range list "etcd" "nats" "s3" "snapshot" "encryption" "http" }}
   {{- $_ := set $settings . (get $settings . | default dict) }}
 {{- end }}
+{{- $_ := set $settings "notifications" (include "etcdward.receivers" $ | fromJson) }}
 {{- $files := dict }}
 {{- $variables := dict }}
 
 {{- range $key, $_ := include "etcdward.writtenSecrets" $ | fromJson }}
   {{- $path := splitList "." $key }}
-  {{- $_ := unset (get $settings (first $path)) (last $path) }}
-  {{- if has $key (list "s3.proxy" "nats.servers") }}
-    {{- $_ := set $variables (print "ETCDWARD_" ($key | replace "." "_" | upper)) $key }}
+  {{- $section := $settings }}
+  {{- range initial $path }}{{ $section = get $section . }}{{ end }}
+  {{- $_ := unset $section (last $path) }}
+  {{- if and (eq $role "health") (has (first $path) (list "s3" "destinations")) }}
+    {{- /* It reads no destination. */}}
+  {{- else if and (ne $role "health") (eq (first $path) "notifications") }}
+    {{- /* It notifies nobody. */}}
+  {{- else if has (last $path) (list "proxy" "servers") }}
+    {{- /* As variableOf in packages/config writes it. */}}
+    {{- $words := regexReplaceAll "([a-z0-9])([A-Z])" $key "${1}_${2}" | replace "." "_" | replace "-" "_" }}
+    {{- $_ := set $variables (print "ETCDWARD_" (upper $words)) $key }}
   {{- else }}
     {{- $_ := set $files (print $key "File") (list (print $name "-settings") $key) }}
   {{- end }}
 {{- end }}
 
-{{- with (eq $role "reconciler" | ternary $values.reconciler $values.agent).s3Secret | default $values.s3.existingSecret }}
-  {{- $secret := . }}
-  {{- $_ := unset $files "s3.sessionTokenFile" }}
-  {{- range $setting, $key := $values.s3.keys }}
-    {{- if $key }}{{ $_ := set $files (printf "s3.%sFile" $setting) (list $secret $key) }}{{ end }}
+{{- if ne $role "health" }}
+  {{- range $section, $from := include "etcdward.credentials" . | fromJson }}
+    {{- /* A written token belongs to the written keys, which the Secret's displace. */}}
+    {{- range list "sessionToken" "accountKey" "sasToken" }}{{ $_ := unset $files (printf "%s.%sFile" $section .) }}{{ end }}
+    {{- range $setting, $key := $from.keys }}
+      {{- if $key }}{{ $_ := set $files (printf "%s.%sFile" $section $setting) (list $from.secret $key) }}{{ end }}
+    {{- end }}
   {{- end }}
 {{- end }}
-{{- if eq $role "health" }}
-  {{- $files = omit $files "s3.accessKeyFile" "s3.secretKeyFile" "s3.sessionTokenFile" }}
-  {{- $variables = omit $variables "ETCDWARD_S3_PROXY" }}
+{{- if and (eq $role "health") $settings.notifications }}
+  {{- range $receiver, $from := $values.notifications }}
+    {{- if $from }}{{ $_ := set $files (printf "notifications.%s.urlFile" $receiver) (list $from.existingSecret ($from.key | default "url")) }}{{ end }}
+  {{- end }}
+{{- else }}
+  {{- $_ := unset $settings "notifications" }}
 {{- end }}
 {{- if and $values.encryption.identitySecret.name (has $role (list "agent" "cli")) }}
   {{- $_ := set $files "encryption.identityFile" (list $values.encryption.identitySecret.name $values.encryption.identitySecret.key) }}
@@ -123,7 +165,9 @@ and "variables" for addresses with credentials, which have no …File twin.
 {{- end }}
 {{- range $key, $_ := $files }}
   {{- $path := splitList "." $key }}
-  {{- $_ := set (get $settings (first $path)) (last $path) (print "/etc/etcdward/" $key) }}
+  {{- $section := $settings }}
+  {{- range initial $path }}{{ $section = get $section . }}{{ end }}
+  {{- $_ := set $section (last $path) (print "/etc/etcdward/" $key) }}
 {{- end }}
 {{- toJson (dict "settings" $settings "files" $files "variables" $variables) }}
 {{- end }}

@@ -4,10 +4,13 @@
 apiVersion: v1
 kind: Secret
 metadata: {{- include "etcdward.metadata" (list . "nats" "bus") | nindent 2 }}
+{{- /* Otherwise it stays empty, and bus-passwords.yaml fills it. */}}
+{{- if include "etcdward.seesCluster" . }}
 data:
-  {{- range list "agent" "reconciler" "health" "operator" "subscriber" "route" }}
+  {{- range include "etcdward.busUsers" . | splitList " " }}
   {{ . }}: {{ get $kept . | default (randAlphaNum 40 | b64enc) | quote }}
   {{- end }}
+{{- end }}
 {{- end }}
 {{- if and .Values.nats.tls.enabled (not .Values.nats.tls.existingSecret) }}
 {{- $data := (lookup "v1" "Secret" .Release.Namespace (include "etcdward.busTlsSecret" .)).data }}

@@ -1,4 +1,5 @@
 {{- include "etcdward.check" . }}
+{{- include "etcdward.checkSettings" . }}
 apiVersion: v1
 kind: ConfigMap
 metadata: {{- include "etcdward.metadata" (list . "config") | nindent 2 }}
