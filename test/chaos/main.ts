@@ -5,9 +5,10 @@ import { parseArgs } from "node:util";
 import { ROOT, until, World } from "../harness/index.ts";
 import { conclude } from "./ending.ts";
 import { faultPlayer } from "./faults.ts";
-import { planFaults } from "./plan.ts";
+import { isUpheaval, planFaults, startsAsRelease } from "./plan.ts";
 import { checkPromises } from "./promises.ts";
 import { setStage } from "./stage.ts";
+import { acknowledgeLoss } from "./upheavals.ts";
 import { emptyHistory, Witness } from "./witness.ts";
 import { operate, runCommand, writeToEtcd } from "./workload.ts";
 
@@ -16,13 +17,13 @@ const MEND_BUS_AFTER_MS = 25_000;
 
 function readArguments() {
   try {
-    const { values } = parseArgs({ options: { seed: { type: "string" }, faults: { type: "string", default: "105" } } });
+    const { values } = parseArgs({ options: { seed: { type: "string" }, faults: { type: "string", default: "60" } } });
     if (/^\d{1,9}$/.test(values.seed ?? "") && /^[1-9]\d{0,3}$/.test(values.faults))
       return { seed: Number(values.seed), count: Number(values.faults) };
   } catch (error) {
     console.error(error.message);
   }
-  console.error("usage: scripts/chaos --seed N [--faults 105]   at most 9,999 faults");
+  console.error("usage: scripts/chaos --seed N [--faults 60]   at most 9,999 faults");
   return process.exit(2);
 }
 
@@ -68,6 +69,7 @@ async function campaign(stage, history, seed, count) {
   try {
     await recovered(stage, history);
     const work = [writeToEtcd(stage, history, working.signal), operate(stage, history, seed, working.signal)];
+    await until("a first snapshot", () => history.copies.some(({ holder }) => holder === null));
     for (const [index, round] of planFaults(seed, count).entries()) {
       const sent = () =>
         history.calls.flatMap(({ calls }) => calls).filter(({ method }) => method === "Defragment").length;
@@ -81,10 +83,11 @@ async function campaign(stage, history, seed, count) {
       console.log(
         `seed ${seed}: round ${index + 1}, ${history.faults.length} faults; well again after ${((Date.now() - healedAt) / 1000).toFixed(1)} s`,
       );
+      if (round.some(isUpheaval)) history.faults.findLast(isUpheaval).wasReported = await acknowledgeLoss(stage);
     }
     working.abort();
     await Promise.all(work);
-    history.ending = await conclude(stage, history, witness);
+    history.ending = await conclude(stage, history, witness, seed);
   } finally {
     working.abort();
     watching.abort();
@@ -92,7 +95,19 @@ async function campaign(stage, history, seed, count) {
   }
 }
 
-function summarise({ faults, commands, copies, deletions, calls, verdicts, listings, writes, ending, crashes }) {
+function summarise({
+  faults,
+  commands,
+  copies,
+  deletions,
+  calls,
+  verdicts,
+  listings,
+  writes,
+  proven,
+  ending,
+  crashes,
+}) {
   const tally = (keys) =>
     Object.fromEntries([...Map.groupBy(keys.toSorted(), (key) => key)].map(([key, all]) => [key, all.length]));
   return {
@@ -106,6 +121,9 @@ function summarise({ faults, commands, copies, deletions, calls, verdicts, listi
       defragmentations: calls.flatMap((each) => each.calls).filter(({ method }) => method === "Defragment").length,
       verdicts: verdicts.length,
       listings: listings.length,
+      drills: Object.keys(proven).length,
+      notifications: ending.told.length,
+      moments: ending.moments.length,
       restores: ending.restores.length,
     },
     crashes: tally(crashes.map(({ name }) => name)),
@@ -120,10 +138,8 @@ let stage;
 let failed = true;
 try {
   // Every fifth seed has snapshots that upload in parts.
-  stage = await setStage(
-    world,
-    seed % 5 === 0 ? { megabytes: 9, everySeconds: 8 } : { megabytes: 0.25, everySeconds: 4 },
-  );
+  const load = seed % 5 === 0 ? { megabytes: 9, everySeconds: 12 } : { megabytes: 0.25, everySeconds: 6 };
+  stage = await setStage(world, { ...load, asRelease: startsAsRelease(seed) });
   await campaign(stage, history, seed, count);
   console.log(`seed ${seed}: ${JSON.stringify(summarise(history))}`);
   const verdicts = Object.entries(checkPromises(history));

@@ -1,6 +1,6 @@
 // Each check of the campaign can fail: one clean history, spoiled in every way that a check looks for.
 import { expect, test } from "vitest";
-import { KINDS, planFaults } from "./plan.ts";
+import { isUpheaval, KINDS, planFaults } from "./plan.ts";
 import { checkPromises } from "./promises.ts";
 
 const S = 1000;
@@ -45,7 +45,10 @@ const clean = () => ({
     { from: 5 * S, until: 5 * S, names: [1, 2, 3, 4].map(nameOf) },
     { from: 8 * S, until: 8 * S, names: [2, 3, 4].map(nameOf) },
   ],
+  plainUploads: [],
   ending: {
+    moments: [{ ref: "@7" }],
+    told: [{ data: { reason: "MemberDown" } }],
     inventory: [2, 3, 4].map(inBucket),
     storage: [2, 3, 4].map(inBucket),
     idleWithoutBus: [],
@@ -62,6 +65,15 @@ test("a clean history breaks no promise", () => {
   expect(brokenIn(clean())).toEqual([]);
 });
 
+test("a successor that is dated days back counts only if its revision is higher", () => {
+  const history = clean();
+  history.copies[0].revision = 7;
+  Object.assign(history.copies[1], { createdAt: -3e8, revision: 8 });
+  expect(brokenIn(history)).toEqual([]);
+  history.copies[1].revision = 6;
+  expect(brokenIn(history)).toEqual([expect.stringMatching(/only 2 newer points/)]);
+});
+
 test.each([
   [/^Whole: .* fails etcd's trailer/, (h) => (h.copies[1].whole = false)],
   [/^Whole: .* has no manifest/, (h) => (h.copies[1].matchesManifest = false)],
@@ -73,9 +85,12 @@ test.each([
   [/^Kept: nobody asked/, (h) => (h.deletions[0].reason = "Requested")],
   [/^Kept: .* only 2 newer points/, (h) => h.deletions[0].present.pop()],
   [/^Kept: .* vanished/, (h) => (h.copies[1].goneAt = 9 * S)],
+  [/^Kept: .* every backup of lineage 0/, (h) => Object.assign(h.copies[0], { lineage: 0, quorum: true })],
+  [/^Honest: status never told of an etcd wipe/, (h) => h.faults.push(fault("etcd wipe", "all members", 70, 71))],
   [/^Listed: .* dropped out/, (h) => h.listings[1].names.pop()],
   [/^Listed: .* only in storage/, (h) => h.ending.inventory.pop()],
   [/^Listed: .* only in the inventory/, (h) => h.ending.inventory.push(inBucket(1))],
+  [/^Listed: the inventory was never seen/, (h) => (h.listings = [])],
   [/^Once: slot 4 on cp-1 made/, (h) => h.copies.push({ ...copyOf(5), point: "slot 4" })],
   [/^Harmless: .* at once/, (h) => (h.calls[1].calls = [defragment(10.2)])],
   [/^Harmless: .* during its own snapshot/, (h) => h.calls[0].calls.push(call("Snapshot", 9.9))],
@@ -84,12 +99,19 @@ test.each([
   [/^Harmless: an alarm call/, (h) => h.calls[1].calls.push(call("Alarm", 15))],
   [/^Harmless: .* below its reserve/, (h) => h.calls[0].calls.push(call("Snapshot", 55))],
   [/^Honest: cp-3 read ready 10000 ms/, (h) => h.verdicts[1].ready.push("cp-3")],
+  [/^Honest: no verdict/, (h) => (h.verdicts = [])],
+  [/^Honest: pin exited with 0/, (h) => h.commands.push({ ...command("pin"), code: 0, output: {} })],
   [/^Honest: save called .* stored/, (h) => (h.commands[1].output.results[0].snapshot = nameOf(9))],
   [
     /^Honest: .* is still there/,
     (h) => h.commands.push(command("delete", [{ snapshot: nameOf(2), location: inBucket(2), outcome: "deleted" }])),
   ],
   [/^Honest: cp-3 was called defragmented/, (h) => (h.commands[0].output.results[0].node = "cp-3")],
+  [/^Honest: a person was told of DataLost/, (h) => (h.ending.told[0].data.reason = "DataLost")],
+  [/^Honest: a person was told of DamagedCopy/, (h) => (h.ending.told[0].data.reason = "DamagedCopy")],
+  [/^Kept: base.* the window builds on it/, (h) => (h.deletions[0].name = "base-cp-1-1.zst")],
+  [/^Exact: @7 differs/, (h) => (h.ending.moments[0].problem = "differs")],
+  [/^Encrypted: .* was sent unencrypted/, (h) => h.plainUploads.push({ path: nameOf(2), at: 2 * S })],
   [/^Independent: cp-2 stored no/, (h) => h.ending.idleWithoutBus.push("cp-2")],
   [/^Independent: .* does not restore/, (h) => (h.ending.restores[0].problem = "bad hash")],
   [/^Independent: no snapshot survived/, (h) => (h.ending.restores = [])],
@@ -109,4 +131,15 @@ test("a seed gives the same faults every time, and the one that CI runs has ever
         .map(({ kind }) => kind),
     ),
   ).toEqual(new Set(Object.keys(KINDS)));
+});
+
+test("a seed that divides by six has a rollout, and then both a wipe and a restore", () => {
+  const [rollout, ...later] = planFaults(6, 100);
+  expect(new Set(rollout.filter(({ kind }) => kind === "upgrade").map(({ target }) => target)).size).toBe(6);
+  expect(
+    later
+      .flat()
+      .filter(isUpheaval)
+      .map(({ kind }) => kind),
+  ).toEqual(["etcd wipe", "etcd restore"]);
 });

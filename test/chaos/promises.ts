@@ -1,4 +1,5 @@
-// The seven promises, as checks of a recorded history. None of them uses the product's own code.
+// The eight promises, and that encryption is heeded, as checks of a recorded history. None of them uses the product's own code.
+import { isUpheaval } from "./plan.ts";
 import { KEEP } from "./stage.ts";
 
 /** `health.staleAfter` for a report, as much again for a verdict, and two seconds for a busy machine. */
@@ -15,7 +16,9 @@ const resultsOf = (history, verb) =>
   commandsOf(history, verb).flatMap((command) =>
     (command.output?.results ?? []).map((result) => ({ ...result, command })),
   );
-const isAt = ({ holder }, location) => (holder === null ? location?.startsWith("s3:") : location?.startsWith("file:"));
+const kindOf = (location) => (location?.startsWith("s3:") ? null : location?.includes("/nas/") ? "nas" : "disk");
+const isOnDisk = ({ holder }) => holder !== null && holder !== "nas";
+const isAt = (copy, location) => kindOf(location) === (isOnDisk(copy) ? "disk" : copy.holder);
 const struck = ({ faults }, span, matches) =>
   faults.some((fault) => matches(fault) && overlaps({ from: fault.begun, until: fault.until + IN_FLIGHT_MS }, span));
 const callsOf = ({ calls }, method) =>
@@ -36,12 +39,14 @@ function* whole({ copies }) {
 function successorsOf({ copies }, deletion) {
   const here = copies.filter(({ holder }) => holder === deletion.holder);
   const { series, point } = here.find(({ name }) => name === deletion.name);
-  const earliest = Math.min(...here.filter((copy) => copy.point === point).map(({ createdAt }) => createdAt));
+  const least = (field) => Math.min(...here.filter((copy) => copy.point === point).map((copy) => copy[field]));
+  // A higher revision is newer, whatever a clock that is days behind says.
+  const isNewer = (copy) => copy.createdAt >= least("createdAt") || copy.revision > least("revision");
   // A `delete` may take an on-demand one at the same moment.
   const counts = (copy) => (series === "scheduled" ? deletion.present.includes(copy.name) : copy.seenAt <= deletion.at);
   return new Set(
     here
-      .filter((copy) => copy.series === series && copy.point !== point && copy.createdAt >= earliest && counts(copy))
+      .filter((copy) => copy.series === series && copy.point !== point && isNewer(copy) && counts(copy))
       .map((copy) => copy.point),
   ).size;
 }
@@ -57,19 +62,30 @@ function* kept(history) {
     if (pin && !askedFor("unpin", name, at)) yield `${placeOf(deletion)} was deleted although it was pinned`;
     else if (!reason) yield `${placeOf(deletion)} was deleted with no reason on record`;
     else if (askedFor("delete", name, at)) continue;
-    else if (reason === "Requested" || !(name.startsWith("scheduled") || askedFor("prune", "on-demand", at)))
+    else if (name.startsWith("base")) {
+      if (!isOnDisk(deletion)) yield `${placeOf(deletion)} was deleted, and the window builds on it`;
+    } else if (reason === "Requested" || !(name.startsWith("scheduled") || askedFor("prune", "on-demand", at)))
       yield `nobody asked to delete ${placeOf(deletion)}`;
     else if (successorsOf(history, deletion) < KEEP)
       yield `${placeOf(deletion)} was pruned as ${reason} with only ${successorsOf(history, deletion)} newer points there`;
   }
   for (const copy of history.copies)
     if (copy.holder === null && copy.goneAt && !copy.doomedAt) yield `${placeOf(copy)} vanished`;
+  const sound = history.copies.filter(
+    ({ holder, series, lineage, quorum, createdAt, seenAt }) =>
+      holder === null && series === "scheduled" && lineage >= 0 && quorum && createdAt <= seenAt,
+  );
+  for (const [lineage, copies] of Map.groupBy(sound, (copy) => copy.lineage))
+    if (copies.every(({ goneAt }) => goneAt)) yield `the bucket lost every backup of lineage ${lineage}`;
 }
 
 function* listed(history) {
   const { listings, copies, faults, ending } = history;
+  if (listings.length === 0) yield "the inventory was never seen";
   for (const copy of copies.filter(({ holder }) => holder === null)) {
-    const first = listings.find(({ names }) => names.includes(copy.name));
+    // `copy` brings back a pruned snapshot that has been pinned elsewhere since.
+    const before = copies.findLast(({ holder, name, goneAt }) => !holder && name === copy.name && goneAt < copy.seenAt);
+    const first = listings.find(({ from, names }) => names.includes(copy.name) && !(from < before?.goneAt));
     // A wiped bus loses records, and a lagging listing may then take its time to bring them back.
     const wipe = faults.find(({ kind, from }) => kind === "bus wipe" && from > first?.from);
     const end = Math.min(copy.doomedAt ?? Infinity, wipe?.begun ?? Infinity);
@@ -81,13 +97,18 @@ function* listed(history) {
     yield `in the end, ${location} was only in ${inventory.has(location) ? "the inventory" : "storage"}`;
 }
 
-function* once({ copies }) {
+function* once({ copies, faults }) {
   for (const [key, alike] of Map.groupBy(
     copies.filter(({ point }) => point),
     ({ node, point }) => `${point} on ${node}`,
   )) {
-    const names = new Set(alike.map(({ name }) => name));
-    if (names.size > 1) yield `${key} made ${[...names].join(" and ")}`;
+    // A plain file's encrypted twin is the same snapshot.
+    const names = new Set(alike.map(({ name }) => name.replace(/\.age$/, "")));
+    // The limit that docs/formats.md states.
+    const wasForgotten =
+      alike[0].goneAt < alike.at(-1).seenAt &&
+      faults.some(({ target, file }) => target === `agent ${alike[0].node}` && file?.startsWith("journal"));
+    if (names.size > 1 && !wasForgotten) yield `${key} made ${[...names].join(" and ")}`;
   }
 }
 
@@ -102,7 +123,7 @@ function* harmless(history) {
     const wasKilled = struck(
       history,
       defrag,
-      ({ kind, target }) => kind !== "pause" && [`agent ${node}`, `etcd ${node}`].includes(target),
+      ({ kind, target }) => kind !== "pause" && [`agent ${node}`, `etcd ${node}`, "all members"].includes(target),
     );
     if (!defrag.answered && !wasKilled) yield `a defragmentation of ${node} was cancelled`;
     const sent = defrags.filter((each) => each.node === node && each.from <= defrag.from).length;
@@ -128,7 +149,7 @@ function* harmless(history) {
 }
 
 function* honest(history) {
-  for (const fault of history.faults) {
+  for (const fault of history.faults.filter(({ kind }) => kind !== "changed setting")) {
     const [, part, node] = /^(etcd|agent) (.*)/.exec(fault.target) ?? [];
     const noticedAt = fault.from + (part === "etcd" && fault.kind === "pause" ? HANG_NOTICED_MS : NOTICED_MS);
     const late =
@@ -138,6 +159,15 @@ function* honest(history) {
       );
     if (late) yield `${node} read ready ${late.from - fault.from} ms into the ${fault.kind} of its ${part}`;
   }
+  if (history.verdicts.length === 0) yield "no verdict was ever seen";
+  for (const { args, code, output } of history.commands)
+    if (code === 0 && !output.results && !output.ok) yield `${args[0]} exited with 0 and printed no results`;
+  const mayLookDamaged = history.faults.some(({ kind, variant }) => kind === "S3 lies" && variant === "altered");
+  const upheavals = history.faults.filter(isUpheaval);
+  for (const { kind, wasReported } of upheavals) if (!wasReported) yield `status never told of an ${kind}`;
+  for (const { data } of history.ending.told)
+    if ((data.reason === "DataLost" && upheavals.length === 0) || (data.reason === "DamagedCopy" && !mayLookDamaged))
+      yield `a person was told of ${data.reason}, and there was none: ${data.message}`;
   const existed = (holder, name) => history.copies.some((copy) => copy.holder === holder && copy.name === name);
   for (const { node, outcome, snapshot } of resultsOf(history, "save")) {
     if (["stored", "local-only"].includes(outcome) && !existed(outcome === "stored" ? null : node, snapshot))
@@ -162,6 +192,17 @@ function* independent({ ending }) {
   if (ending.restores.length === 0) yield "no snapshot survived";
 }
 
+function* exact({ ending }) {
+  for (const { ref, problem } of ending.moments) if (problem) yield `${ref} ${problem}`;
+}
+
+function* encrypted({ plainUploads, faults }) {
+  for (const { path, at } of plainUploads) {
+    const isAllowed = ({ variant, target }) => variant === "unencrypted" && path.includes(target.split(" ")[1]);
+    if (!struck({ faults }, { from: at, until: at }, isAllowed)) yield `${path} was sent unencrypted`;
+  }
+}
+
 const PROMISES = {
   Whole: whole,
   Kept: kept,
@@ -169,7 +210,9 @@ const PROMISES = {
   Once: once,
   Harmless: harmless,
   Honest: honest,
+  Exact: exact,
   Independent: independent,
+  Encrypted: encrypted,
 };
 
 /** Each promise's violations, by its name. */

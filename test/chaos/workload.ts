@@ -9,14 +9,15 @@ const LONGEST_COMMAND_MS = 40_000;
 export async function writeToEtcd({ members }, history, signal) {
   const clients = members.map((member) => member.client());
   for (let n = 0; !signal.aborted; n++, await pause(100)) {
-    const put = clients[n % 3]
-      .put(`/registry/chaos/${n % 50}`)
-      .value(`${n} `.repeat(40))
-      .options({ deadline: Date.now() + 1000 });
-    await put.exec().then(
-      () => history.writes++,
-      () => {},
-    );
+    const [client, key] = [clients[n % 3], `/registry/chaos/${n % 50}`];
+    const write = n % 7 === 0 ? client.delete().prefix(key) : client.put(key).value(`${n} `.repeat(40));
+    await write
+      .options({ deadline: Date.now() + 1000 })
+      .exec()
+      .then(
+        () => history.writes++,
+        () => {},
+      );
   }
   for (const client of clients) client.close();
 }
@@ -67,6 +68,8 @@ export async function operate(stage, history, seed, signal) {
     () => stored("on-demand")[0] && [["delete", pick(stored("on-demand"))]],
     () => [["prune", "--series", "on-demand"]],
     () => [["prune", "--direct"], pick(NODES)],
+    () => [["copy", "--to", pick(["s3", "nas"])], pick(NODES)],
+    () => [["verify", "latest"]],
   ];
   for (; !signal.aborted; await pause(800 + below(1200))) {
     const command = running.size < COMMANDS_AT_ONCE && pick(choices)();
