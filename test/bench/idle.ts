@@ -1,25 +1,17 @@
 // What an agent costs while it has nothing to do, before and after 1,000 snapshots.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { connectBus, requestSave } from "@etcdward/bus";
 import { loadConfig } from "@etcdward/config";
 import pMap from "p-map";
 import { Host, startEtcd, startMinio, startNats } from "../harness/index.ts";
-import { memoryMiB, printTable, target } from "./measuring.ts";
+import { cpuMs, memoryMiB, printTable, target } from "./measuring.ts";
 
 const STEPS = 10;
 const SETTLE_MS = 10_000;
 const QUIET_MS = 40_000;
-/** The unit of /proc/PID/stat, which Linux fixes for user space. */
-const TICK_MS = 10;
 
 const residentMiB = (pid) => memoryMiB(pid, "VmRSS");
-
-function cpuMs(pid) {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ").slice(11, 13);
-  return (Number(user) + Number(system)) * TICK_MS;
-}
 
 /** The highest resident size and the share of a core, once the work before has settled. */
 async function watchQuiet(pid) {

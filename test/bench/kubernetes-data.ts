@@ -1,5 +1,6 @@
 // Seeded data that resembles what kube-apiserver stores: objects of 1 to 32 KB, about two versions of each.
 import pMap from "p-map";
+import { storedObject } from "../harness/stored-object.ts";
 
 const KINDS = [
   "pods",
@@ -71,10 +72,40 @@ function makeObject(index, version) {
   return { request_put: { key: Buffer.from(`/registry/${kind}/${namespace}/${name}`), value: Buffer.from(text) } };
 }
 
+/** A Pod of 1 to 32 KB in one of 60 namespaces, in the API server's own encoding. */
+export function makePod(index, version) {
+  const random = seeded(index);
+  const pick = (list) => list[random(list.length)];
+  const hex = (length) => Array.from({ length }, () => random(16).toString(16)).join("");
+  const [namespace, name] = [`team-${index % 60}`, `${pick(WORDS)}-${hex(9)}-${index}`];
+  const containers = Array.from({ length: Math.ceil(1.3 * 32 ** (random(1000) / 1000)) }, (_, number) => ({
+    1: `${pick(WORDS)}-${number}`,
+    2: `registry.example/${namespace}/${pick(WORDS)}@sha256:${hex(64)}`,
+    7: WORDS.slice(0, 5).map((word) => ({ 1: `${word}_URL`, 2: `http://${pick(WORDS)}.${namespace}.svc:8080` })),
+    8: { 1: [{ 1: "cpu", 2: { 1: `${100 * (1 + random(8))}m` } }] },
+    13: "/dev/termination-log",
+  }));
+  const managed = containers.map((each) => [
+    `k:{"name":"${each[1]}"}`,
+    { "f:env": Object.fromEntries(each[7].map((env) => [`k:{"name":"${env[1]}"}`, { "f:name": {}, "f:value": {} }])) },
+  ]);
+  const fields = JSON.stringify({ "f:spec": { "f:containers": Object.fromEntries(managed) } });
+  const metadata = {
+    1: name,
+    3: namespace,
+    5: hex(32),
+    8: { 1: 1.79e9 },
+    11: { 1: "version", 2: `${version}` },
+    17: { 1: "helm", 2: "Apply", 7: { 1: fields } },
+  };
+  const value = storedObject("v1", "Pod", { 1: metadata, 2: { 2: containers } });
+  return { request_put: { key: Buffer.from(`/registry/pods/${namespace}/${name}`), value } };
+}
+
 const [PER_TRANSACTION, PER_STEP] = [50, 400];
 
 /** Writes keys from number `keys` on until the database has `megabytes`. Returns its size and how many keys it has. */
-async function fill(member, megabytes, putOf, keys = 0) {
+export async function fill(member, megabytes, putOf, keys = 0) {
   const client = member.client();
   let bytes = 0;
   for (; bytes < megabytes * 1e6; keys += PER_STEP) {
@@ -113,4 +144,21 @@ export function quickFiller(member) {
   };
   let filled = { keys: 0 };
   return async (megabytes) => (filled = await fill(member, megabytes, putOf, filled.keys));
+}
+
+export const CHANGED_KEYS = 5000;
+const CHANGED_BYTES = 2048;
+
+/** Returns a function from a write's number to its key and value: objects of 2 KB, which are updated in turn. */
+export function changedObjects() {
+  const texts = Array.from({ length: CHANGED_KEYS }, (_, index) =>
+    (
+      makeObject(index, 0).request_put.value.toString() +
+      makeObject(index + CHANGED_KEYS, 1).request_put.value.toString()
+    ).slice(0, CHANGED_BYTES - 20),
+  );
+  return (n) => ({
+    key: `/registry/pods/changing/pod-${n % CHANGED_KEYS}`,
+    value: `${String(n).padStart(20, "0")}${texts[n % CHANGED_KEYS]}`,
+  });
 }

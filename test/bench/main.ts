@@ -4,8 +4,12 @@ import { benchIdle } from "./idle.ts";
 import { benchInventory } from "./inventory.ts";
 import { benchLatency } from "./latency.ts";
 import { machine } from "./measuring.ts";
+import { benchObjects } from "./objects.ts";
 import { benchPasses } from "./passes.ts";
+import { benchRebuild } from "./rebuild.ts";
+import { benchRecord } from "./record.ts";
 import { benchRemoval } from "./removal.ts";
+import { benchReport } from "./report.ts";
 import { benchRestore } from "./restore.ts";
 import { benchSave, benchZip } from "./save.ts";
 import { benchScale } from "./scale.ts";
@@ -17,9 +21,13 @@ const BENCHMARKS = {
   latency: benchLatency,
   zip: benchZip,
   restore: benchRestore,
+  record: benchRecord,
+  rebuild: benchRebuild,
+  objects: benchObjects,
   inventory: benchInventory,
   passes: benchPasses,
   removal: benchRemoval,
+  report: benchReport,
   idle: benchIdle,
   start: benchStart,
   scale: benchScale,
@@ -33,7 +41,9 @@ function readArguments() {
     "size-mb": { type: "string", default: "500" },
     runs: { type: "string", default: "5" },
     snapshots: { type: "string", default: "1000" },
+    minutes: { type: "string", default: "0" },
     tls: { type: "boolean" },
+    release: { type: "boolean" },
   };
   try {
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -41,12 +51,15 @@ function readArguments() {
       sizeMb: Number(values["size-mb"]),
       runs: Number(values.runs),
       snapshots: Number(values.snapshots),
+      minutes: Number(values.minutes),
       tls: values.tls,
+      release: values.release,
     };
     const names = positionals.length > 0 ? positionals : BY_DEFAULT;
     if (
       settings.sizeMb > 0 &&
       settings.runs >= 1 &&
+      settings.minutes >= 0 &&
       settings.snapshots >= 1 &&
       names.every((name) => name in BENCHMARKS)
     )
@@ -55,7 +68,7 @@ function readArguments() {
     console.error(error.message);
   }
   console.error(
-    `usage: scripts/bench [${Object.keys(BENCHMARKS).join("|")}] [--size-mb 500] [--runs 5] [--snapshots 1000] [--tls]`,
+    `usage: scripts/bench [${Object.keys(BENCHMARKS).join("|")}] [--size-mb 500] [--runs 5] [--snapshots 1000] [--minutes N] [--tls] [--release]`,
   );
   return process.exit(2);
 }

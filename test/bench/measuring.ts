@@ -12,6 +12,14 @@ export const median = (values) => percentile(values, 50);
 export const memoryMiB = (pid, field) =>
   Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
 
+/** The unit of /proc/PID/stat, which Linux fixes for user space. */
+const TICK_MS = 10;
+
+export function cpuMs(pid) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ").slice(11, 13);
+  return (Number(user) + Number(system)) * TICK_MS;
+}
+
 /** Runs a shell command under GNU time. The peak is that of its largest single process. */
 export async function measure(world, command, env = {}) {
   const report = join(world.dir, "time.txt");

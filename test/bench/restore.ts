@@ -34,8 +34,8 @@ export async function benchRestore(world, { sizeMb, runs }) {
       return measure(world, command, { ...rcloneRemote(store), ...env });
     };
   const contenders = {
-    "rclone, `zstd -d`, `etcdutl snapshot restore`": timed(
-      `rclone copyto store:${bucket.name}/${snapshot} ${out}/s.zst && zstd -qd ${out}/s.zst && etcdutl snapshot restore ${out}/s --data-dir ${out}/data`,
+    "`rclone cat \\| zstd -d`, then `etcdutl snapshot restore`": timed(
+      `rclone cat store:${bucket.name}/${snapshot} | zstd -qd -o ${out}/s && etcdutl snapshot restore ${out}/s --data-dir ${out}/data`,
     ),
     "`etcdward restore`": timed(etcdward(`restore ${location} --data-dir ${out}/data`)),
     "`etcdward restore --dry-run`, which runs no etcdutl": timed(
@@ -56,8 +56,8 @@ export async function benchRestore(world, { sizeMb, runs }) {
     rows.map(({ name, wall, peakMiB }) => [name, wall.toFixed(2), peakMiB.toFixed(0)]),
   );
   const [stock, restore, rehearsal, status, inspect, save, encrypted] = rows;
-  target("restore against the stock tools", restore.wall / stock.wall, 1.5);
-  target("inspect against etcdutl snapshot status", inspect.wall / status.wall, 5);
+  target("restore against the stock tools", restore.wall / stock.wall, 1);
+  target("inspect against etcdutl snapshot status", inspect.wall / status.wall, 2.5);
   target("encrypted against plain save", encrypted.wall / save.wall, 1.25);
   target(
     "highest peak memory, etcdutl aside",

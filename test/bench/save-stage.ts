@@ -22,6 +22,7 @@ export async function stageSaves(world, { tls = false, durable = false, compress
     member,
     store,
     bucket,
+    host,
     out,
     etcdctl: `etcdctl --endpoints=${member.endpoint} ${secure} snapshot save ${out}/peer.db`,
     etcdward: `exec ${ETCDWARD} save --config ${host.configFile}`,
