@@ -5,7 +5,7 @@ import { busNames } from "@etcdward/contracts";
 import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { Host, merge, World } from "../harness/index.ts";
+import { Host, merge, until, World } from "../harness/index.ts";
 import { prepareCluster } from "./cluster.ts";
 
 vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
@@ -127,4 +127,43 @@ test("three NATS replicas with TLS carry a save, and their certificate outlasts 
   const before = await certificate();
   await release.apply(values);
   expect(await certificate()).toEqual(before);
+});
+
+test("rendered and applied, as by Argo CD, it gets its passwords once, and runs with its policies and its class", async () => {
+  const release = releaseNamed("etcdward-synced");
+  const values = { agent: { port: 9377 }, networkPolicy: { enabled: true }, priorityClass: { enabled: true } };
+  onTestFinished(await release.sync(values));
+  await cluster.kubectl("rollout", "status", "deploy/etcdward-synced-cli", "--timeout=4m");
+  await until("a save", async () => (await release.json("save")).results[0].outcome === "stored", 240_000);
+  const passwords = async () => (await cluster.get("secret", "etcdward-synced-bus")).data;
+  const before = await passwords();
+
+  await cluster.kubectl("delete", "job", "--selector=app.kubernetes.io/instance=etcdward-synced");
+  await release.sync(values);
+  await cluster.kubectl(
+    "wait",
+    "job",
+    "--selector=app.kubernetes.io/instance=etcdward-synced",
+    "--for=condition=Complete",
+    "--timeout=2m",
+  );
+  expect([new Set(Object.values(before)).size, await passwords()]).toEqual([6, before]);
+  expect(new Set((await release.pods()).map(({ spec }) => spec.priority))).toEqual(new Set([1e9]));
+});
+
+test("with certificates that are owned as on Talos, the agent runs as etcd's user, and saves", async () => {
+  const release = releaseNamed("etcdward-talos");
+  const secrets = "/var/lib/talos-secrets";
+  const files = { caFile: "ca.crt", certFile: "healthcheck-client.crt", keyFile: "healthcheck-client.key" };
+  const etcd = Object.fromEntries(Object.entries(files).map(([key, name]) => [key, `${secrets}/${name}`]));
+  // Owned as Talos owns them.
+  await cluster.onNode(
+    `cd /host/etc/kubernetes/pki/etcd && install -D -o 60 -g 60 -m 0400 -t /host${secrets} ${Object.values(files).join(" ")}`,
+  );
+  await release.apply({ agent: { port: 9376 }, config: { distribution: "talos", etcd } });
+  await release.settled();
+  expect([(await release.onAgent("id", "-u")).trim(), (await release.json("save")).results[0].outcome]).toEqual([
+    "60",
+    "stored",
+  ]);
 });

@@ -86,6 +86,13 @@ export async function prepareCluster(world) {
       pods,
       apply: (values) =>
         helm("upgrade", "--install", name, CHART, "--wait", "--timeout=4m", "--values", fileOf(merge(base, values))),
+      /** As Argo CD does: without Helm's look at the cluster. */
+      async sync(values) {
+        const file = join(world.folder("rendered"), "all.yaml");
+        writeFileSync(file, await helm("template", name, CHART, "--values", fileOf(merge(base, values))));
+        await kubectl("apply", "--filename", file);
+        return () => kubectl("delete", "--filename", file, "--wait=false");
+      },
       uninstall: () => helm("uninstall", name, "--ignore-not-found"),
       onAgent: (...command) => exec(`ds/${name}-agent`, ...command),
       cli: (...args) => exec(`deploy/${name}-cli`, "etcdward", ...args),
@@ -103,5 +110,25 @@ export async function prepareCluster(world) {
     const running = world.start("kubectl", args, { KUBECONFIG: process.env["KUBECONFIG"] });
     return running.until("it was forwarding", () => /127\.0\.0\.1:\d+/.exec(running.stdout)?.[0]);
   }
-  return { kubectl, get, release, forward };
+
+  /** Runs a script as root, with the node's /etc and /var below /host. */
+  async function onNode(script) {
+    const folders = ["etc", "var"];
+    const volumeMounts = folders.map((name) => ({ name, mountPath: `/host/${name}` }));
+    const spec = {
+      restartPolicy: "Never",
+      tolerations: [{ operator: "Exists" }],
+      securityContext: { runAsUser: 0 },
+      containers: [{ name: "script", image: storeImage, command: ["sh", "-ec", script], volumeMounts }],
+      volumes: folders.map((name) => ({ name, hostPath: { path: `/${name}` } })),
+    };
+    await kubectl(
+      "create",
+      "--filename",
+      fileOf({ apiVersion: "v1", kind: "Pod", metadata: { name: "on-node" }, spec }),
+    );
+    await kubectl("wait", "pod/on-node", "--for=jsonpath={.status.phase}=Succeeded", "--timeout=2m");
+    await kubectl("delete", "pod/on-node");
+  }
+  return { kubectl, get, release, forward, onNode };
 }

@@ -1,5 +1,5 @@
 // Renders the Helm chart, and does the kubelet's part: turning a pod's volume and variables into files and values.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllDocuments } from "yaml";
 import { ROOT } from "./world.ts";
@@ -15,8 +15,11 @@ export async function renderChart(world, values, { example = "", secrets = {} } 
   const objects = parseAllDocuments(text).flatMap((document) => document.toJS() ?? []);
   const all = (kind) => objects.filter((object) => object.kind === kind);
   const named = (kind, name) => all(kind).find(({ metadata }) => metadata.name === name);
+  // Rendered without a cluster, the bus's Secret is empty, and a Job fills in the keys that end its command.
+  const madeByJob = (key) => all("Job")[0].spec.template.spec.containers[0].command.includes(key) && `1-of-${key}`;
   const secret = (name, key) =>
-    secrets[name]?.[key] ?? Buffer.from(named("Secret", name).data[key], "base64").toString();
+    secrets[name]?.[key] ??
+    (named("Secret", name).data ? Buffer.from(named("Secret", name).data[key], "base64").toString() : madeByJob(key));
   const template = (role) =>
     objects.find(({ metadata, spec }) => spec?.template && metadata.name === `etcdward-${role}`)?.spec.template;
   const pod = (role) => template(role)?.spec;
@@ -45,4 +48,24 @@ export async function renderChart(world, values, { example = "", secrets = {} } 
   }
 
   return { objects, all, named, secret, template, pod, variables, mountConfig };
+}
+
+/** A real server on the chart's own nats.conf, followed by `extra`. `as(user)` is a configuration's `nats` section. */
+export async function startChartBus(world, { cluster, binary = "nats-server", extra = "" }) {
+  const chart = await renderChart(world, {
+    config: { cluster },
+    nats: { subscriberConsumers: ["audit", "spare", "subscriber"] },
+  });
+  const folder = chart.mountConfig("nats");
+  const file = join(folder, "nats.conf");
+  const [port, monitor] = [await world.port(), await world.port()];
+  const onLoopback = readFileSync(file, "utf8")
+    .replace("port: 4222", `listen: "127.0.0.1:${port}"`)
+    .replace("http_port: 8222", `http: "127.0.0.1:${monitor}"`)
+    .replace('"/data"', JSON.stringify(world.folder("data")));
+  writeFileSync(file, `${onLoopback}\n${extra}`);
+  const server = world.start(binary, ["--config", file], chart.variables("nats", "nats-0"));
+  await server.until("it was ready", () => server.stderr.includes("Server is ready"));
+  const servers = [`nats://127.0.0.1:${port}`];
+  return { server, folder, servers, as: (user) => ({ servers, user, password: chart.secret("etcdward-bus", user) }) };
 }

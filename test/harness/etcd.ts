@@ -55,6 +55,12 @@ export class EtcdMember {
     );
   }
 
+  /** How often a snapshot has been asked for, by the member's own count. */
+  async snapshotCalls() {
+    const metrics = await (await fetch(`${this.httpUrl}/metrics`)).text();
+    return Number(/^grpc_server_started_total\{grpc_method="Snapshot".* (\d+)$/m.exec(metrics)[1]);
+  }
+
   stop = () => this.process.stop("SIGKILL");
 
   async wipe() {

@@ -2,9 +2,12 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { releaseCommand } from "./release.ts";
 import { ROOT } from "./world.ts";
 
-export const ETCDWARD = join(ROOT, "bin/etcdward");
+/** With AGAINST_RELEASE=1 every test runs the release instead of this checkout, to show that it fails there. */
+export const [ETCDWARD] =
+  process.env["AGAINST_RELEASE"] === "1" ? await releaseCommand() : [join(ROOT, "bin/etcdward")];
 
 export function merge(...layers) {
   const merged = {};
@@ -12,6 +15,14 @@ export function merge(...layers) {
     merged[key] = value?.constructor === Object ? merge(merged[key], value) : value;
   }
   return merged;
+}
+
+/** The body of a successful answer. An error's body lacks every field, and would pass for "none of those". */
+export async function bodyOf(request) {
+  const answer = await request;
+  const text = await answer.text();
+  if (!answer.ok) throw new Error(`${answer.url} answered ${answer.status}: ${text}`);
+  return text;
 }
 
 /** One machine's configuration and stateDir, with the CLI and the services that use them. */
@@ -55,13 +66,12 @@ export class Host {
   }
 
   async events(type = "") {
-    const { stdout } = await this.text(["events", "--json"]);
-    const events = stdout.startsWith("{\n")
-      ? []
-      : stdout
-          .split("\n")
-          .filter(Boolean)
-          .map((line) => JSON.parse(line));
+    const { code, stdout, stderr } = await this.text(["events", "--json"]);
+    if (code !== 0) throw new Error(`etcdward events exited with ${code}:\n${stdout}${stderr}`);
+    const events = stdout
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
     return events.filter((event) => event.type.startsWith(`io.etcdward.${type}`));
   }
 
@@ -71,6 +81,8 @@ export class Host {
     const service = this.start(["serve", role], { ETCDWARD_HTTP_LISTEN: listen, ...env });
     service.url = `http://${listen}`;
     service.get = (path) => fetch(service.url + path);
+    service.text = (path) => bodyOf(service.get(path));
+    service.json = async (path) => JSON.parse(await service.text(path));
     service.logs = () =>
       service.stderr
         .split("\n")
@@ -78,9 +90,7 @@ export class Host {
         .map((line) => JSON.parse(line));
     /** The value of the first sample whose line starts like this. */
     service.metric = async (start) => {
-      const line = (await (await service.get("/metrics")).text())
-        .split("\n")
-        .find((each) => each.startsWith(`etcdward_${start}`));
+      const line = (await service.text("/metrics")).split("\n").find((each) => each.startsWith(`etcdward_${start}`));
       return line && Number(line.split(" ").at(-1));
     };
     await service.until(`it passed /${probe}`, async () => (await service.get(`/${probe}`)).ok);

@@ -1,4 +1,5 @@
 // Made-up snapshots, for situations that would take days to arise.
+import { hash } from "node:crypto";
 import { plainCopy } from "@etcdward/contracts";
 import pMap from "p-map";
 
@@ -72,4 +73,33 @@ export function shiftedClock(offsetMs) {
     construct: (_, args, target) => Reflect.construct(Real, args.length ? args : [Real.now() + ${offsetMs}], target),
     get: (_, key) => (key === "now" ? () => Real.now() + ${offsetMs} : Real[key]) });`;
   return { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(source)}` };
+}
+
+/** A history record, as docs/formats.md describes one. */
+export const recordOf = (kind, atMs, fields) => ({
+  version: 1,
+  at: new Date(atMs).toISOString(),
+  cluster: "test",
+  kind,
+  ...fields,
+});
+
+/** The records of a save that reached a destination. */
+export function recordsOfSave(facts, more = {}) {
+  const { name: snapshot, node, restorePoint, size, encrypted, etcd } = manifestOf(facts);
+  const taken = { snapshot, node, restorePoint, size, revision: etcd.revision, encrypted, ...more };
+  return [recordOf("saved", facts.atMs, taken), recordOf("stored", facts.atMs, { ...taken, destination: "s3" })];
+}
+
+/** Stores records of one cluster and day as one file, and returns its key. */
+export async function putHistory(bucket, records) {
+  const text = records
+    .map((record) => `${JSON.stringify(record)}\n`)
+    .sort()
+    .join("");
+  const [{ cluster, at }] = records;
+  const [tag, count] = [hash("sha256", cluster).slice(0, 12), String(records.length).padStart(6, "0")];
+  const key = `.metadata/history.${tag}.${at.slice(0, 10)}.${count}.${hash("sha256", text).slice(0, 32)}.jsonl`;
+  await bucket.put(key, text);
+  return key;
 }

@@ -56,7 +56,7 @@ export async function startWatchedSystem(world, { etcd, settings = {}, prepare =
     etcd: { endpoint: proxies[members.indexOf(member)].endpoint, httpUrl: member.httpUrl, dataDir: member.dataDir },
   });
   const system = await startSystem(world, { etcd: members, settings: merge(QUICK, settings), forNode });
-  const status = async () => (await system.health.get("/api/v1/status")).json();
+  const status = () => system.health.json("/api/v1/status");
   return Object.assign(system, {
     proxies,
     status,

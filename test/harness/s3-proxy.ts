@@ -43,6 +43,7 @@ export async function startS3Proxy(world, store) {
     } catch {
       request.socket.destroy();
     }
+    call.isOver = true;
   });
   return Object.assign(proxy, { endpoint: await listen(world, server) });
 }

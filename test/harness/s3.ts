@@ -29,11 +29,12 @@ function storeAt(world, endpoint, ca = undefined) {
     put: (Key, Body) => send("PutObject", { Bucket, Key, Body }),
     remove: (Key) => send("DeleteObject", { Bucket, Key }),
     json: async (Key) => JSON.parse(await (await send("GetObject", { Bucket, Key })).Body.transformToString()),
+    /** History files, which services write at any time, are left out unless the prefix asks for them. */
     async keys(Prefix = "") {
       const keys = [];
       for await (const page of sdk.paginateListObjectsV2({ client }, { Bucket, Prefix }))
         keys.push(...(page.Contents ?? []).map(({ Key }) => Key));
-      return keys;
+      return keys.filter((key) => Prefix.includes(".metadata/history.") || !key.includes(".metadata/history."));
     },
     async snapshots(prefix = "") {
       return (await this.keys(prefix))

@@ -29,6 +29,7 @@ export async function startSyntheticS3(world, count) {
   const store = { reads: 0 };
   const server = createServer((request, response) => {
     const { pathname, searchParams: query } = new URL(request.url, "http://store");
+    response.setHeader("x-amz-request-id", "synthetic");
     if (request.method !== "GET") return response.writeHead(403).end();
     if (!query.has("list-type")) {
       store.reads++;

@@ -16,9 +16,12 @@ export const QUIET = {
  */
 export async function startSystem(
   world,
-  { etcd = {}, settings = {}, command = undefined, forNode = (_member) => ({}) } = {},
+  { etcd = {}, bus = {}, settings = {}, command = undefined, forNode = (_member) => ({}) } = {},
 ) {
-  const [members, nats] = await Promise.all([Array.isArray(etcd) ? etcd : startEtcd(world, etcd), startNats(world)]);
+  const [members, nats] = await Promise.all([
+    Array.isArray(etcd) ? etcd : startEtcd(world, etcd),
+    startNats(world, bus),
+  ]);
   const shared = merge(QUIET, { nats: { servers: [nats.url] } }, settings);
   const hostWith = (own) => Object.assign(new Host(world, merge(shared, own)), command && { command });
   const nodes = members.map((member) =>
@@ -32,18 +35,21 @@ export async function startSystem(
   ]);
   const system = { members, nats, nodes, operator, control, reconciler, health, agents, hostWith };
   /** What the health service lists, which costs no process. */
-  system.inventory = async () => (await system.health.get("/api/v1/snapshots")).json();
+  system.inventory = () => system.health.json("/api/v1/snapshots");
   system.stored = async () =>
-    ((await system.inventory()).snapshots ?? [])
+    (await system.inventory()).snapshots
       .filter(isInBucket)
       .map(({ name }) => name)
       .sort();
-  await until(
-    "the first pass",
-    async () =>
-      (await system.inventory()).warnings?.every(({ reason }) => !/NotBuilt|NoReconciler/.test(reason)) ?? true,
-  );
+  await firstPass(health);
   return system;
 }
+
+/** Waits until a reconciler acts and a pass has ended, well or badly. */
+export const firstPass = (health) =>
+  until("the first pass", async () => {
+    const { warnings = [] } = await health.json("/api/v1/snapshots");
+    return warnings.every(({ reason }) => !/NotBuilt|NoReconciler/.test(reason));
+  });
 
 export const isInBucket = ({ copies }) => copies.some(({ location }) => location.startsWith("s3:"));

@@ -1,10 +1,13 @@
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { World } from "./world.ts";
 
-/** A world for the running test. If the test fails, the end of each etcdward process's log is printed. */
-export function testWorld() {
+/**
+ * A world for the running test. If the test fails, the end of each etcdward process's log is printed.
+ * A concurrent test must pass its context's own `onTestFinished`.
+ */
+export function testWorld(onFinished = onTestFinished) {
   const world = new World();
-  onTestFinished(async ({ task }) => {
+  onFinished(async ({ task }) => {
     const services =
       task.result?.state === "fail" ? [...world.processes].filter(({ name }) => name.startsWith("etcdward")) : [];
     for (const { name, stderr } of services) console.error(`--- ${name}\n${stderr.slice(-2500)}`);

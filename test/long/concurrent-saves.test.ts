@@ -82,7 +82,7 @@ test("the same check fails once the grace rule and the direct lookup are taken o
     export const afterLookup = () => ({ kind: "drop" });`;
   const mutation = {
     name: "mutation",
-    setup: (bundler) => bundler.onLoad({ filter: /policy\/src\/reconciliation\.ts$/ }, () => ({ contents })),
+    setup: (bundler) => bundler.onLoad({ filter: /policy\/src\/backup\/reconciliation\.ts$/ }, () => ({ contents })),
   };
   await build({ ...BUNDLE, outdir, outExtension: { ".js": ".mjs" }, plugins: [...BUNDLE.plugins, mutation] });
   const { lost } = await saveInRounds(world, {

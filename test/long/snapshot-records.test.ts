@@ -103,7 +103,7 @@ test("a missing kubeconfig, permission and definition are each logged once, with
   ]);
 });
 
-test("three nodes saving at once give three S3 records and three local ones; the zstd ones are not ready", async () => {
+test("three nodes saving at once give three S3 records and three local ones; only what Rancher can restore is ready", async () => {
   const { api, operator, bucket, proxy } = shared.system;
   const { results } = await operator.run("save");
   expect(results.map(({ outcome }) => outcome)).toEqual(["stored", "stored", "stored"]);
@@ -116,7 +116,7 @@ test("three nodes saving at once give three S3 records and three local ones; the
       {
         metadata: { name: nameOf("local", snapshot, node, local), labels: { [STORAGE]: node } },
         spec: { nodeName: node, location: local },
-        status,
+        status: { ...status, readyToUse: false },
       },
       {
         metadata: { name: nameOf("s3", snapshot, node, s3), labels: { [STORAGE]: "s3" } },

@@ -1,7 +1,9 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { findProgram } from "@etcdward/runtime";
 import { chromium } from "playwright-core";
+import { expect, vi } from "vitest";
+import { ETCDWARD } from "../harness/index.ts";
 
 /** Without these, Chromium calls Google at every start. */
 const QUIET_FLAGS = [
@@ -35,6 +37,43 @@ export async function visit(browser, url, prepare = async (_page) => {}) {
   const response = await page.goto(url);
   const text = async (selector) => (await page.locator(selector).allInnerTexts()).join("\n");
   return { page, response, text, ...seen };
+}
+
+/** Presses the copy button within `selector`, and pastes the clipboard into a shell in a new folder. */
+export async function paste(world, page, selector, env) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.locator(`${selector} button[data-copy]`).click();
+  await expect.poll(() => page.locator(`${selector} button[data-copy]`).innerText()).toBe("Copied");
+  const command = await page.evaluate(() => navigator.clipboard.readText());
+  const folder = world.folder("shell");
+  const PATH = `${dirname(ETCDWARD)}:${world.env.PATH}`;
+  const output = await world.must("/bin/sh", ["-c", `cd ${folder} && ${command}`], { PATH, ...env });
+  return { command, output, folder };
+}
+
+/** Waits until the page, the overview and the status have the same problems, and those are for `reasons`. */
+export async function agreeOnProblems(page, health, reasons) {
+  const look = async () => {
+    const [status, overview, rows] = await Promise.all([
+      health.json("/api/v1/status"),
+      health.json("/api/v1/overview"),
+      page.locator("#problems li").evaluateAll((items) =>
+        items.map((item) => ({
+          id: item.dataset.key,
+          reason: item.querySelector(".badge").textContent,
+          severity: item.querySelector(".small")?.textContent.split(" ")[0],
+          since: item.querySelector("time")?.dateTime,
+          message: item.querySelector(".cause").textContent,
+          remedy: [...(item.querySelector(".remedy")?.childNodes ?? [])]
+            .map((part) => (part.nodeName === "CODE" ? `\`${part.textContent}\`` : part.textContent))
+            .join(""),
+        })),
+      ),
+    ]);
+    expect(rows.map(({ reason }) => reason).sort()).toEqual(reasons.toSorted());
+    expect([rows, overview.problems]).toEqual([status.problems, status.problems]);
+  };
+  await vi.waitFor(look, { timeout: 60_000, interval: 500 });
 }
 
 /**

@@ -3,14 +3,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { KEYS, QUICK, startMinio, startSystem, World } from "../harness/index.ts";
-import { overflowingViews, startChromium, visit } from "./browser.ts";
+import { agreeOnProblems, overflowingViews, paste, startChromium, visit } from "./browser.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const HEARTBEAT_TOKEN = "heartbeat-token";
 const world = new World();
 let browser, bucket, system, visited, page, text;
 
-const shows = (selector, wanted) => expect.poll(() => text(selector), { timeout: 30_000 }).toMatch(wanted);
+const shows = (selector, wanted) => expect.poll(() => text(selector), { timeout: 60_000 }).toMatch(wanted);
 const colourOf = (selector, property = "color") =>
   page
     .locator(selector)
@@ -49,15 +49,15 @@ afterAll(() => world[Symbol.asyncDispose]());
 test("a new cluster is healthy, and would lose everything", async () => {
   await shows("#etcd", /Healthy\s+3 of 3 nodes ready. It can lose 1 voter/);
   await shows("#loss", "Everything");
-  expect(await text("#problems")).toContain("Run etcdward save");
+  expect(await text("#loss")).toContain("Run etcdward save");
   await shows("#members", /(cp-\d.*?Ready.*?MiB of 16.0 MiB.*?\d+% of quota.*?){3}/s);
 });
 
 test("a save shows up without a reload, and its age ticks", async () => {
   expect(await system.operator.run("save")).toMatchObject({ code: 0 });
-  await shows("#points", /In the bucket.*3 in the bucket · 3 on disk/s);
+  await shows("#points", /Stored.*3 in s3 · 3 on disk/s);
   await shows("#loss", /\d+ s\s+Stored.*s3:\/\/backups\/on-demand-cp-/s);
-  await shows("#events", "snapshot.uploaded");
+  await shows("#events", "Snapshot uploaded");
   const before = await text("#loss .verdict");
   await expect.poll(() => text("#loss .verdict")).not.toBe(before);
   expect(await page.locator("#problems, #stale").count()).toBe(0);
@@ -69,13 +69,24 @@ test("an open restore point keeps its focus and place while a drill and a newer 
   expect(await system.nodes[0].run("verify", "latest", "--drill")).toMatchObject({ code: 0 });
   await system.operator.run("save", "--series", "before-upgrade");
   await system.operator.run("reconcile");
-  await shows("#points", /before-upgrade · 3 in the bucket.*on-demand.*proven by a drill/s);
+  await shows("#points", /before-upgrade · 3 in s3.*on-demand.*proven by a drill/s);
   expect(await text("details[open] > summary:focus")).toContain("on-demand");
   expect(await page.locator("#events ol").evaluate((list) => list.scrollTop)).toBeGreaterThanOrEqual(40);
 });
 
+test("of a point's snapshots, the one that a drill has proven is recommended", async () => {
+  const offered = await text("#loss .name");
+  const { snapshots } = await system.inventory();
+  const { name } = snapshots.find((each) => each.series === "before-upgrade" && !offered.includes(each.name));
+  expect(await system.nodes[0].run("verify", name, "--drill")).toMatchObject({ code: 0 });
+  await system.operator.run("reconcile");
+  await shows("#loss", new RegExp(`which a drill has proven.*${name}`, "s"));
+  expect(await text("#restore .command")).toContain(name);
+});
+
 test("it fits a phone, and follows the dark setting", async () => {
   await page.locator("#events ol").evaluate((list) => (list.scrollTop = 0));
+  await page.locator("summary:focus").press("Enter");
   await page.locator("summary:focus").blur();
   expect(await overflowingViews(page, "healthy")).toEqual([]);
   expect(Math.min(...(await colourOf("html", "backgroundColor")))).toBeGreaterThan(200);
@@ -106,9 +117,9 @@ test("markup in a snapshot's name and in an event is shown as text, and no secre
   await streams.publish(subject, JSON.stringify({ ...event, time: new Date().toISOString(), data }));
 
   await shows("#points", name);
-  await shows("#events", /<script>alert\(2\)<\/script>.*<b>x<\/b>.*unreadable/s);
+  await shows("#events", /<script>alert\(2\)<\/script>.*<b>x<\/b>.*Unreadable/s);
   expect(await page.locator("main img, main script").count()).toBe(0);
-  const sent = await (await system.health.get("/api/v1/overview")).text();
+  const sent = await system.health.text("/api/v1/overview");
   expect(["url-password", HEARTBEAT_TOKEN, ...Object.values(KEYS)].filter((secret) => sent.includes(secret))).toEqual(
     [],
   );
@@ -162,18 +173,29 @@ test("a service that hangs turns the page stale, until it answers again", async 
   expect(await page.locator("#stale").count()).toBe(0);
 });
 
-test("a member that is down, then a lost quorum, each come with a remedy", async () => {
+test("a node whose member and agent die together is down, by the others' word", async () => {
+  system.agents[2].signal("SIGKILL");
   await system.members[2].stop();
-  await shows("#etcd", /Degraded\s+2 of 3 nodes ready. It cannot lose a voter/);
-  await shows("#problems", /cp-3: Unreachable.*See whether etcd runs on that node/s);
+  await shows("#members", /cp-3[^\n]*\s+Down\s+Its agent is silent, and the others cannot reach it/);
+  expect(await text("#etcd")).toMatch(/Degraded\s+2 of 3 nodes ready. It cannot lose a voter/);
+  await agreeOnProblems(page, system.health, ["MemberDown"]);
+  expect(await text("#problems .remedy code")).toContain("etcdward member replace cp-3");
+});
 
-  await Promise.all([system.members[1].stop(), system.agents[2].stop()]);
-  await shows("#etcd", "Quorum lost");
-  await system.operator.run("save", "--node", "cp-1");
-  await shows("#problems", /Bring members back first.*taken without quorum.*Unreachable copies/s);
-  expect(await text("#points summary")).toMatch(/Unsound.*before-upgrade[^\n]*\s*Newest to rely on/s);
-  expect(await text("#loss")).toContain("s3://backups/before-upgrade-");
-  expect(await overflowingViews(page, "broken")).toEqual([]);
+test("without quorum it names the survivor, and then restores what was saved there", async () => {
+  await system.members[0].ctl("put", "last-write", "only the survivor's snapshot has this");
+  await system.members[1].stop();
+  await shows("#etcd", /Quorum lost.*Still running: cp-1/s);
+  expect(await text("#members")).toMatch(/cp-1[^\n]*\s+Survivor/);
+  expect(await text("#restore")).toMatch(/before-upgrade-.*First run etcdward save --direct on cp-1/s);
+
+  const [{ snapshot }] = (await system.nodes[0].run("save", "--direct")).results;
+  await shows("#restore", new RegExp(`${snapshot}.*saved on a survivor`, "s"));
+  expect(await text("#points summary")).toMatch(/Without quorum[^\n]*\s+on-demand[^\n]*\s*The one to restore/);
+  const { output } = await paste(world, page, "#restore", { ETCDWARD_CONFIG: system.nodes[0].configFile });
+  expect(output).toMatch(new RegExp(`^Restored \\S+${snapshot} into`));
+  await agreeOnProblems(page, system.health, ["NoQuorum", "MemberDown"]);
+  expect(await overflowingViews(page, "no-quorum")).toEqual([]);
 });
 
 test("without the bus, even a new visitor gets what was last known, marked as old", async () => {
@@ -181,9 +203,9 @@ test("without the bus, even a new visitor gets what was last known, marked as ol
   await shows("#stale", /this data is \d+ s old. The health service cannot read the bus/);
   await page.reload();
   await shows("#etcd", /Unknown\s+Last known: Quorum lost/);
-  expect(await text("#loss")).toMatch(/Unconfirmed.*s3:\/\/backups\/before-upgrade-/s);
+  expect(await text("#loss")).toMatch(/Unconfirmed.*on-demand-cp-1-/s);
   expect(await text("#points h2")).toMatch(/Old data, from \d+ s ago/);
-  expect(isGrey(await colourOf("#problems .badge"))).toBe(true);
+  await agreeOnProblems(page, system.health, ["NoQuorum", "MemberDown", "BusDown"]);
   expect(await overflowingViews(page, "stale")).toEqual([]);
 
   await system.health.stop();

@@ -1,6 +1,5 @@
 // The chart's own nats.conf on a real server, with each part of the product under its own user.
 import { randomUUID } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { connectBus, holdLease, Turns } from "@etcdward/bus";
 import { loadConfig } from "@etcdward/config";
@@ -8,7 +7,17 @@ import { busNames } from "@etcdward/contracts";
 import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { expect, onTestFinished, test } from "vitest";
-import { Host, merge, QUIET, renderChart, ROOT, startEtcd, startMinio, until, uploadAsK3s } from "../harness/index.ts";
+import {
+  Host,
+  merge,
+  QUIET,
+  ROOT,
+  startChartBus,
+  startEtcd,
+  startMinio,
+  until,
+  uploadAsK3s,
+} from "../harness/index.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
 
 // The chart has to write this name as a token just as the product does.
@@ -17,27 +26,13 @@ const names = busNames(cluster);
 const { eventStream } = names;
 const RECONCILER = "etcdward-reconciler";
 
-async function startBus(world) {
-  const chart = await renderChart(world, {
-    config: { cluster },
-    nats: { subscriberConsumers: ["audit", "spare", "subscriber"] },
-  });
-  const file = join(chart.mountConfig("nats"), "nats.conf");
-  const [port, monitor] = [await world.port(), await world.port()];
-  const onLoopback = readFileSync(file, "utf8")
-    .replace("port: 4222", `listen: "127.0.0.1:${port}"`)
-    .replace("http_port: 8222", `http: "127.0.0.1:${monitor}"`)
-    .replace('"/data"', JSON.stringify(world.folder("data")));
-  writeFileSync(file, onLoopback);
-  const server = world.start("nats-server", ["--config", file], chart.variables("nats", "nats-0"));
-  await server.until("it was ready", () => server.stderr.includes("Server is ready"));
-  const servers = [`nats://127.0.0.1:${port}`];
-  return { server, servers, as: (user) => ({ servers, user, password: chart.secret("etcdward-bus", user) }) };
-}
-
 const shared = sharedServers({
   async system(world) {
-    const [bus, [member], store] = await Promise.all([startBus(world), startEtcd(world), startMinio(world)]);
+    const [bus, [member], store] = await Promise.all([
+      startChartBus(world, { cluster }),
+      startEtcd(world),
+      startMinio(world),
+    ]);
     const bucket = await store.newBucket();
     const settings = { cluster, s3: bucket.settings, etcd: { endpoint: member.endpoint }, reconcile: { grace: "0s" } };
     const hostOf = (user, node = user) =>
@@ -48,7 +43,7 @@ const shared = sharedServers({
       hostOf("health").serve("health"),
       hostOf("reconciler").serve("reconciler"),
     ]);
-    await until("the first pass", async () => !(await (await health.get("/api/v1/snapshots")).json()).warnings);
+    await until("the first pass", async () => !(await health.json("/api/v1/snapshots")).warnings);
     return { bus, bucket, node, operator, agent, health };
   },
 });
@@ -104,6 +99,21 @@ test("the services and the CLI do all their work without one refusal", async () 
     if (user === "agent") await holdLease(own, "a", new AbortController().signal, async () => {}, "drill");
   }
   expect(bus.server.stderr).not.toMatch(/Violation/);
+});
+
+test("any destination's inventory keys, and any call to an agent, are allowed", async () => {
+  const [agent, reconciler, operator] = await Promise.all(["agent", "reconciler", "operator"].map(connectAs));
+  const call = names.agentCall("cp-9", "note");
+  agent.nats.subscribe(call, { callback: (_, message) => message.respond("noted") });
+  await agent.nats.flush();
+  // As the product asks: an agent may answer only to an inbox of one token.
+  for (const { nats } of [reconciler, operator])
+    expect((await nats.request(call, "", { noMux: true, timeout: 10_000 })).string()).toBe("noted");
+
+  const key = `$KV.${names.inventoryBucket}.dest.offsite.a`;
+  expect(await reconciler.streams.publish(key, "{}")).toMatchObject({ duplicate: false });
+  await reconciler.manager.streams.purge(`KV_${names.inventoryBucket}`, { filter: key });
+  await expect(agent.nats.request(key, "{}")).rejects.toThrow(/Permissions Violation/);
 });
 
 test("the subscriber reads events through a durable consumer of its own, and carries on where it stopped", async () => {

@@ -1,6 +1,6 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CloudEvent, happeningOf } from "@etcdward/contracts";
+import { CloudEvent, payloadOf } from "@etcdward/contracts";
 import { expect, test } from "vitest";
 import {
   Host,
@@ -34,7 +34,7 @@ test("events follow the published format, in one trace, on a subject that encode
   const system = await start({ cluster: "prod.eu 1" }, { forNode: () => ({ node: "ip-10.0.0.1_é*" }) });
   const snapshot = await system.save();
   const events = await system.operator.events("snapshot");
-  expect(events.map((event) => happeningOf(CloudEvent.parse(event)).type)).toEqual([
+  expect(events.map((event) => payloadOf(CloudEvent.parse(event)).type)).toEqual([
     "snapshot.saved",
     "snapshot.uploaded",
   ]);
@@ -113,6 +113,9 @@ test("events written while NATS is down arrive later, even across a crash of the
   const listed = await node.run("list");
   expect(listed).toMatchObject({ code: 0, snapshots: [{ name: snapshot }], warnings: [{ reason: "BusUnreachable" }] });
   await expect.poll(async () => (await reconciler.get("/readyz")).status).toBe(503);
+  // The harness must not pass these off as "no events" and "nothing stored".
+  await expect(operator.events()).rejects.toThrow("BusUnreachable");
+  await expect(stored()).rejects.toThrow("503");
   expect((await reconciler.get("/livez")).status).toBe(200);
   await agents[0].stop("SIGKILL");
   await node.serve("agent", { probe: "livez" });

@@ -7,12 +7,14 @@ import {
   merge,
   QUICK,
   QUIET,
+  STALL,
   startEtcd,
   startEtcdProxy,
   startWatchedSystem,
   until,
   VERSIONS,
 } from "../harness/index.ts";
+import { answerOf, expectOneAtATime } from "../harness/defrag-checks.ts";
 import { testWorld } from "../harness/vitest.ts";
 
 async function fragment([member]) {
@@ -25,24 +27,6 @@ async function fragment([member]) {
     const statuses = JSON.parse(await member.ctl("endpoint", "status", "--cluster", "-w", "json"));
     return statuses.every(({ Status }) => Status.dbSizeInUse < 1e6);
   });
-}
-
-function expectOneAtATime(defrags) {
-  for (const [index, { startedAt }] of defrags.slice(1).entries())
-    expect(startedAt).toBeGreaterThanOrEqual(defrags[index].endedAt);
-}
-
-/** Holds each proxy's next Defragment, and says on which member one arrived. */
-function holdFirstDefrag(proxies) {
-  const [arrived, released] = [Promise.withResolvers(), Promise.withResolvers()];
-  for (const [index, proxy] of proxies.entries()) {
-    proxy.before = (method) => {
-      if (method !== "Defragment") return undefined;
-      arrived.resolve(index);
-      return released.promise;
-    };
-  }
-  return { arrived: arrived.promise, release: released.resolve };
 }
 
 describe.each(VERSIONS)("on etcd $version", ({ binary }) => {
@@ -83,10 +67,13 @@ describe.each(VERSIONS)("on etcd $version", ({ binary }) => {
     const { operator, nodes, members, defrags, reasons } = await startWatchedSystem(testWorld(), { etcd: { binary } });
     await members[2].stop();
     await expect.poll(reasons).toEqual({ "cp-1": "Ready", "cp-2": "Ready", "cp-3": "Unreachable" });
-    const [rolling, direct] = await Promise.all([
+    const [rolling, direct, dry, directDry] = await Promise.all([
       operator.run("defrag", "--force", "--node", "cp-1"),
       nodes[1].run("defrag", "--force", "--direct"),
+      operator.run("defrag", "--force", "--node", "cp-1", "--dry-run"),
+      nodes[1].run("defrag", "--force", "--direct", "--dry-run"),
     ]);
+    expect([answerOf(dry), answerOf(directDry)]).toEqual([answerOf(rolling), answerOf(direct)]);
     expect(rolling).toMatchObject({
       code: 3,
       results: [{ outcome: "deferred", reason: "Unreachable", message: expect.stringContaining("cp-3") }],
@@ -101,96 +88,6 @@ describe.each(VERSIONS)("on etcd $version", ({ binary }) => {
     expect(defrags().map(({ node }) => node)).toEqual(["cp-2"]);
   });
 });
-
-test("Harmless: a Defragment held for over 30 seconds is sent once and finishes; the member stays live; saves and SIGTERM wait", async () => {
-  const world = testWorld();
-  const [member] = await startEtcd(world);
-  const proxy = await startEtcdProxy(world, member);
-  const host = new Host(
-    world,
-    merge(QUIET, QUICK, { node: "cp-1", etcd: { endpoint: proxy.endpoint }, maintenance: { onStartup: "always" } }),
-  );
-  const { arrived, release } = holdFirstDefrag([proxy]);
-  const service = await host.serve("standalone");
-  await arrived;
-  // The length of this hold is the point of the test.
-  const held = pause(32_000);
-  const saving = host.run("save", "--direct");
-  await expect
-    .poll(async () => (await host.run("status")).members)
-    .toMatchObject([{ live: true, ready: false, reason: "Defragmenting", atFault: false }]);
-  expect([(await service.get("/member/livez")).status, (await service.get("/member/readyz")).status]).toEqual([
-    200, 503,
-  ]);
-  await held;
-  expect((await host.events("maintenance")).map(({ type }) => type.split(".").at(-1)).slice(0, 3)).toEqual([
-    "started",
-    "progress",
-    "progress",
-  ]);
-  service.signal("SIGTERM");
-  await expect.poll(async () => (await service.get("/readyz")).status).toBe(503);
-  expect(proxy.count("Snapshot")).toBe(0);
-  release();
-  expect([await service.exited, (await saving).code]).toEqual([0, 0]);
-  expect(proxy.calls.filter(({ method }) => method === "Defragment")).toMatchObject([{ answered: true }]);
-});
-
-test("killing the reconciler and wiping the bus in mid-turn lets no second member start, and the rota goes on", async () => {
-  const { operator, control, reconciler, nats, proxies, defrags, reasons } = await startWatchedSystem(testWorld(), {
-    etcd: {},
-  });
-  const { arrived, release } = holdFirstDefrag(proxies);
-  const rolling = operator.run("defrag", "--force");
-  await arrived;
-  await reconciler.stop("SIGKILL");
-  await nats.wipe();
-  await control.serve("reconciler");
-  await expect.poll(async () => Object.values(await reasons()).sort()).toEqual(["Defragmenting", "Ready", "Ready"]);
-  // Long enough for several rounds of the rota, in which nothing may happen.
-  for (let pass = 0; pass < 3; pass++) expect(await operator.run("reconcile")).toMatchObject({ code: 0 });
-  expect(defrags()).toHaveLength(1);
-  release();
-  expect((await rolling).results.map(({ outcome }) => outcome)).toEqual(Array(3).fill("defragmented"));
-  expect(defrags()).toHaveLength(3);
-  expectOneAtATime(defrags());
-});
-
-test.each(["it returns", "it is released"])(
-  "an agent killed in mid-turn keeps the turn until %s, and is not sent a second Defragment",
-  async (ending) => {
-    const { operator, nodes, agents, members, proxies, defrags, status } = await startWatchedSystem(testWorld(), {
-      etcd: {},
-    });
-    const { arrived, release } = holdFirstDefrag(proxies);
-    const rolling = operator.start(["defrag", "--force"]);
-    const index = await arrived;
-    await Promise.all([agents[index].stop("SIGKILL"), rolling.stop("SIGKILL")]);
-    await expect.poll(async () => (await status()).warnings.map(({ reason }) => reason)).toEqual(["TurnHeld"]);
-    expect(defrags()).toHaveLength(1);
-
-    if (ending === "it is released") {
-      release();
-      expect(await operator.run("defrag", "--release", members[index].name)).toMatchObject({ code: 0 });
-    } else {
-      // As in etcd, Status waits for the defragmentation that the dead agent began.
-      const finished = Promise.withResolvers();
-      proxies[index].before = (method) => (method === "Status" ? finished.promise : undefined);
-      const before = proxies[index].count("Status");
-      await nodes[index].serve("agent");
-      await until("the agent to wait for its member", () => proxies[index].count("Status") > before + 2);
-      expect(defrags()).toHaveLength(1);
-      finished.resolve(release());
-    }
-    await expect.poll(() => defrags().filter(({ answered }) => answered).length).toBe(2);
-    expect(
-      defrags()
-        .map(({ node }) => node)
-        .sort(),
-    ).toEqual(["cp-1", "cp-2", "cp-3"]);
-    expectOneAtATime(defrags());
-  },
-);
 
 test("more in use than the disk has free: not defragmented, and the need is reported", async () => {
   const world = testWorld();
@@ -208,9 +105,43 @@ test("more in use than the disk has free: not defragmented, and the need is repo
     code: 3,
     results: [{ outcome: "deferred", reason: "DiskFull", message: expect.stringMatching(/needs \d{15} bytes/) }],
   };
-  expect(await host.run("defrag", "--force")).toMatchObject(deferred);
+  const expectDeferrals = async () => {
+    for (const flags of [[], ["--dry-run"], ["--compact"]])
+      expect(await host.run("defrag", "--force", ...flags)).toMatchObject(deferred);
+  };
+  await expectDeferrals();
   await host.serve("standalone");
-  expect(await host.run("defrag", "--force")).toMatchObject(deferred);
+  await expectDeferrals();
+  expect([proxy.count("Defragment"), proxy.count("Compact")]).toEqual([0, 0]);
+});
+
+test("once defrag has returned, the member no longer reads Defragmenting", async () => {
+  const world = testWorld();
+  const [member] = await startEtcd(world);
+  const proxy = await startEtcdProxy(world, member);
+  const host = new Host(world, merge(QUIET, QUICK, { etcd: { endpoint: proxy.endpoint } }));
+  const service = await host.serve("standalone");
+  // The agent's next look at its member is slow, as on a busy node.
+  proxy.before = (method) => (method === "Status" && proxy.count("Defragment") > 0 ? pause(1000) : undefined);
+  expect(await host.run("defrag", "--force")).toMatchObject({ code: 0, results: [{ outcome: "defragmented" }] });
+  expect((await service.get("/member/readyz")).status).toBe(200);
+  expect(await host.run("status")).toMatchObject({ code: 0, members: [{ reason: "Ready" }] });
+});
+
+test("a compaction that hangs keeps no snapshot waiting, and is given up", async () => {
+  const world = testWorld();
+  const [member] = await startEtcd(world);
+  const proxy = await startEtcdProxy(world, member);
+  const host = new Host(world, merge(QUIET, { etcd: { endpoint: proxy.endpoint, idleTimeout: "1h" } }));
+  proxy.before = (method) => (method === "Compact" ? STALL : undefined);
+  host.start(["defrag", "--force", "--compact"]);
+  await until("the compaction", () => proxy.count("Compact") === 1);
+  const saving = host.start(["save"]);
+  await until("the save to end", () => !saving.running, 20_000);
+  expect(await saving.exited).toBe(0);
+
+  host.configure({ etcd: { idleTimeout: "500ms" } });
+  expect(answerOf(await host.run("defrag", "--force", "--compact"))).toEqual([1, "deferred EtcdTimeout"]);
   expect(proxy.count("Defragment")).toBe(0);
 });
 

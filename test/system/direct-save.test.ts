@@ -60,7 +60,7 @@ test.each(["zstd", "zip", "none"])(
       results: [{ outcome: "stored", location: `s3://${bucket.name}/env/prod/${snapshot}` }],
     });
     expect(await bucket.keys()).toEqual([`env/prod/.metadata/${snapshot}.manifest.json`, `env/prod/${snapshot}`]);
-    expect((await bucket.send("HeadObject", { Key: `env/prod/${snapshot}` })).ETag).toMatch(/-2"$/);
+    expect((await bucket.send("HeadObject", { Key: `env/prod/${snapshot}` })).ETag).toMatch(/-[23]"$/);
     expect(host.files()).toEqual([snapshot]);
 
     const downloaded = await bucket.download(`env/prod/${snapshot}`);

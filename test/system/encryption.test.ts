@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Host, makeAgeKey, merge, QUIET, restoreWithStockTools, startEtcd } from "../harness/index.ts";
+import { Host, makeAgeKey, merge, QUIET, restoreWithStockTools, startEtcd, startMinio } from "../harness/index.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
 
 const MARKER = "a-secret-that-must-not-reach-the-disk";
@@ -13,6 +13,7 @@ async function makeKey(world) {
 }
 
 const servers = sharedServers({
+  minio: startMinio,
   keys: (world) => Promise.all([makeKey(world), makeKey(world)]),
   async member(world) {
     const [member] = await startEtcd(world);
@@ -82,4 +83,23 @@ test.each([
   expect(stderr).toMatch(new RegExp(`config\\.yaml:\\d+.*${words}`));
   expect(stdout + stderr).not.toContain(key.secret[1].slice(0, 10));
   expect(host.files()).toEqual([]);
+});
+
+test("a file that waited from before encryption was set up leaves the node encrypted", async () => {
+  const world = testWorld();
+  const [key] = servers.keys;
+  const bucket = servers.minio.bucketNamed("made-later");
+  const host = hostFor(world, { s3: bucket.settings, snapshot: { compression: "none" } });
+  const { results } = await host.run("save");
+  expect(results).toMatchObject([{ outcome: "local-only" }]);
+
+  await bucket.create();
+  host.configure({ encryption: { recipients: [key.recipient], identityFile: key.file } });
+  expect(await host.run("save")).toMatchObject({ code: 0 });
+  const stored = await bucket.snapshots();
+  expect(stored).toEqual([`${results[0].snapshot}.age`, expect.stringMatching(/\.age$/)]);
+  for (const name of stored) {
+    expect(readFileSync(await bucket.download(name)).includes(MARKER)).toBe(false);
+    expect(await host.run("verify", `s3://${bucket.name}/${name}`)).toMatchObject({ ok: true });
+  }
 });

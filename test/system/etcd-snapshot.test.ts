@@ -151,3 +151,11 @@ test("the Secret supplies the store and its CA, and the cluster its id and extra
   await api.stop();
   expect(await run("save")).toMatchObject({ code: 1, saved: [expect.any(String)] });
 });
+
+test("a script written for RKE2 finds RKE2's settings, though etcdward was not told the distribution", async () => {
+  const world = testWorld();
+  const rke2 = layOutK3s(world, { "etcd-snapshot-compress": true }, "rke2");
+  const host = new Host(world, merge(QUIET, { etcd: { endpoint: servers.etcd[0].endpoint } }));
+  expect((await host.text(["etcd-snapshot", "save"], rke2.env)).code).toBe(0);
+  expect(host.files(rke2.snapshotDir)).toEqual([expect.stringMatching(/^on-demand-cp-1-\d+\.zip$/)]);
+});

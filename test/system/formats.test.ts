@@ -4,6 +4,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as contracts from "@etcdward/contracts";
 import { expect, test } from "vitest";
+import { readFile } from "../exact/answers.ts";
 import { Host, merge, QUIET, ROOT, startMinio } from "../harness/index.ts";
 import { testWorld } from "../harness/vitest.ts";
 
@@ -19,7 +20,10 @@ const SCHEMAS = {
   Tombstone: /\.tombstone\.json$/,
   Proof: /\.proof\.json$/,
   LineageEnd: /\.lineage\.json$/,
-  Delivery: /\.delivery\.json$/,
+  Unpin: /\.unpin\.json$/,
+  LineageNumber: /\.ordinal\.json$/,
+  Archived: /\.archived\.json$/,
+  UploadState: /\.delivery\.json$/,
   JournalEntry: /^state\/journal\//,
   OpenUpload: /^state\/open-uploads\//,
   CloudEvent: /^(state\/outbox|events)\//,
@@ -32,16 +36,25 @@ const SCHEMAS = {
   LeaseRecord: /^bus\/lease/,
   PassRecord: /^bus\/pass/,
   VerdictRecord: /^bus\/verdict/,
+  NotificationState: /^bus\/notified/,
+  HighWater: /^documents\/high-water/,
+  Acknowledgement: /^requests\/acknowledge\./,
+  GapAcknowledgement: /^requests\/acknowledge-gap/,
+  SegmentHeader: /^documents\/segment-header/,
+  RecorderState: /^documents\/recorder-/,
+  Replacement: /^documents\/replacement/,
   Turn: /^bus\/turn/,
   Release: /^bus\/released\./,
   DeferralRecord: /^bus\/deferral/,
   Adoption: /\.adoption\.json$/,
+  KeptProvenance: /\.provenance\.json$/,
   StandaloneBus: /^documents\/standalone-bus/,
   SaveRequest: /^requests\/save/,
   ChangeRequest: /^requests\/change/,
   PruneRequest: /^requests\/prune/,
   AdoptRequest: /^requests\/adopt/,
-  WishRequest: /^requests\/wish/,
+  DefragDryRun: /^requests\/defrag-dry-run/,
+  DefragRequestChange: /^requests\/wish/,
 };
 
 test("no sample has changed, gone, or come without a checksum", () => {
@@ -57,7 +70,8 @@ test("no sample has changed, gone, or come without a checksum", () => {
 
 test("every versioned format has a sample", () => {
   const versioned = Object.keys(contracts).filter((name) => contracts[name]?.shape?.version?.def.type === "literal");
-  expect(Object.keys(SCHEMAS).sort()).toEqual([...versioned, "CloudEvent"].sort());
+  const sampled = new Set(Object.keys(SCHEMAS).map((name) => contracts[name]));
+  expect([...versioned, "CloudEvent"].filter((name) => !sampled.has(contracts[name]))).toEqual([]);
 });
 
 test("every event type has a sample", () => {
@@ -112,4 +126,18 @@ test("a frozen bucket and stateDir still list, verify, and remember their pins a
     code: 0,
     results: [{ snapshot: snapshots[0].name }],
   });
+});
+
+test("a frozen recording still gives the keys that etcd held at each moment", async () => {
+  const world = testWorld();
+  const folder = world.folder("recording");
+  cpSync(join(SAMPLES, "recording"), folder, { recursive: true });
+  const host = new Host(world, { encryption: { identityFile: join(SAMPLES, "sample-identity.txt") } });
+  const answers = JSON.parse(readFileSync(join(SAMPLES, "recording-keys.json"), "utf8"));
+  for (const [ref, revision] of Object.entries({ "@65": 65, "@end": 67 })) {
+    const file = join(world.dir, `${revision}.db`);
+    expect(await host.run("fetch", `file://${folder}/${ref}`, file)).toMatchObject({ code: 0, revision });
+    const { keys, ttls } = await readFile(file);
+    expect([keys, Object.fromEntries(ttls)]).toEqual([answers[revision], { 7: 3600, 8: 900 }]);
+  }
 });

@@ -26,7 +26,8 @@ test("AsyncAPI's own parser accepts the document", async () => {
 
 test("promtool passes the alert rules, each of which has a test and a runbook entry", async () => {
   await testWorld().must("promtool", ["test", "rules", join(ROOT, "deploy/prometheus/alerts.test.yaml")]);
-  for (const { alert, annotations } of parse(read("deploy/prometheus/alerts.yaml")).groups[0].rules) {
+  const { groups } = parse(read("deploy/prometheus/alerts.yaml"));
+  for (const { alert, annotations } of groups.flatMap(({ rules }) => rules)) {
     expect(read("deploy/prometheus/alerts.test.yaml")).toContain(`"${alert}"`);
     expect(annotations.runbook_url).toBe(`docs/runbook.md#${alert.toLowerCase()}`);
     expect(read("docs/runbook.md")).toContain(`\n### ${alert}\n`);

@@ -1,5 +1,5 @@
 // From a host and a bucket as k3s leaves them, to etcdward in charge.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -18,6 +18,7 @@ import {
   writeAt,
   ETCDWARD,
 } from "../harness/index.ts";
+import { boot } from "../harness/rebuilding.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
 
 const servers = sharedServers({ store: startMinio, etcd: startEtcd });
@@ -114,7 +115,7 @@ test("the distribution finds the certificates, and each snapshot records the tok
   const { file, nextSteps, tokenChecked } = await restore("--token-file", oldToken);
   expect([tokenChecked, statSync(file).mode & 0o777]).toEqual([true, 0o600]);
   expect(nextSteps.join("\n")).toContain(
-    `rke2 server --cluster-reset --cluster-reset-restore-path=${file} --etcd-s3=false --data-dir=${k3s.dataDir} --token-file=${oldToken}`,
+    `RKE2_TOKEN="$(cat ${oldToken})" rke2 server --cluster-reset --cluster-reset-restore-path=${file} --etcd-s3=false --data-dir=${k3s.dataDir} --config=${k3s.configFile}`,
   );
   expect((await restoreWithStockTools(world, file)).totalKey).toBeGreaterThan(0);
 });
@@ -129,6 +130,31 @@ test("k3s's own local file is restored by name, and names its token from inside"
   expect(await host.run("verify", name, k3s.env)).toMatchObject({ ok: true, tokenHashes: ["0123456789ab"] });
   expect((await host.run("restore", name, k3s.env)).error.message).toContain("0123456789ab");
   expect((await host.run("restore", name, "--data-dir", join(world.dir, "plain"), k3s.env)).code).toBe(0);
+});
+
+test("the file for a reset has its revision raised, as the reset itself does not do that", async () => {
+  const world = testWorld();
+  const [[member], k3s] = [await startEtcd(world), layOutK3s(world)];
+  const host = new Host(world, merge(QUIET, { distribution: "k3s", etcd: { endpoint: member.endpoint } }));
+  await member.ctl("put", "/registry/pods/a", "pod");
+  const source = join(host.settings.stateDir, "restored/snapshot.db");
+  mkdirSync(join(source, ".."), { recursive: true });
+  await member.ctl("snapshot", "save", source);
+  const original = readFileSync(source);
+
+  const raised = await host.run("restore", source, k3s.env);
+  expect(raised).toMatchObject({ revision: 3, revisionBump: 1e9, file: `${source}-raised` });
+  expect([statSync(raised.file).mode & 0o777, readFileSync(source).equals(original)]).toEqual([0o600, true]);
+  const restored = await boot(world, raised.file, "etcd");
+  const { header, kvs } = await restored.client.kv.range({ key: Buffer.from("/registry/pods/a") });
+  expect([header.revision, kvs[0].mod_revision]).toEqual(["1000000003", "3"]);
+  await expect(restored.member.ctl("get", "/first", "--rev=3")).rejects.toThrow("compacted");
+
+  const [kept, chosen] = [join(world.dir, "kept"), join(world.dir, "chosen")];
+  expect((await host.run("restore", source, "--no-bump-revision", "--file", kept, k3s.env)).revisionBump).toBe(0);
+  expect(readFileSync(kept).equals(original)).toBe(true);
+  await host.run("restore", source, "--bump-revision", "50", "--file", chosen, k3s.env);
+  expect((await restoreWithStockTools(world, chosen)).revision).toBe(53);
 });
 
 test("a translated configuration loads, and doctor fails until k3s's snapshots are disabled", async () => {

@@ -4,12 +4,15 @@ import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { parseAst } from "vitest/node";
 
-/** A package may import only from the rows below its own. So only the CLI and the services reach `distribution`. */
+/** A package may import only from the rows below its own. */
 const LAYERS = [
   ["cli"],
   ["node-agent", "reconciler", "health"],
-  ["distribution", "recovery"],
-  ["member"],
+  ["objects"],
+  ["recovery"],
+  ["changes"],
+  ["distribution", "backups"],
+  ["node", "notifications"],
   ["etcd", "store", "bus", "kubernetes", "service"],
   ["config"],
   ["snapshot", "bbolt", "probes", "runtime"],
@@ -90,11 +93,11 @@ test("docs/contributing.md shows the same layers", () => {
 });
 
 test.each([
-  ["packages/store", 'import { a } from "@etcdward/member";', "is not in a lower layer"],
-  ["packages/store", 'import type { A } from "@etcdward/member";', "is not in a lower layer"],
-  ["packages/store", 'type A = import("@etcdward/member").A;', "is not in a lower layer"],
+  ["packages/store", 'import { a } from "@etcdward/node";', "is not in a lower layer"],
+  ["packages/store", 'import type { A } from "@etcdward/node";', "is not in a lower layer"],
+  ["packages/store", 'type A = import("@etcdward/node").A;', "is not in a lower layer"],
   ["services/health", 'export * from "@etcdward/reconciler";', "is not in a lower layer"],
-  ["packages/recovery", 'const load = () => import("@etcdward/distribution");', "is not in a lower layer"],
+  ["packages/backups", 'const load = () => import("@etcdward/distribution");', "is not in a lower layer"],
   ["packages/cli", 'import "@etcdward/store/src/bucket.ts";', "is not a public entry"],
   ["packages/cli", 'export { a } from "../../store/src/bucket.ts";', "leaves the package"],
   ["packages/cli", 'import "./b.test.ts";', "is a test"],

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
@@ -118,6 +119,27 @@ test("a truncated or altered file is refused before anything is touched, and the
   expect(await rescuer.run("verify", bad)).toMatchObject({ code: 3, ok: false, error });
   await bucket.put(`prod/${bad}`, bytes.subarray(0, 100_000));
   expect(await rescuer.run("restore", bad, "--data-dir", dataDir)).toMatchObject({ code: 1, error });
+  expect(readdirSync(join(dataDir, ".."))).toEqual([]);
+});
+
+test("what etcdutl built during the last checks is thrown away if a page is bad, or the newest keys misled", async () => {
+  const [member] = await startEtcd(testWorld());
+  await member.fill(1, "/registry/secrets/default/");
+  const client = member.client();
+  for (let n = 0; n < 250; n++) await client.put(`/other/${n}`).value("x");
+  client.close();
+  const { world, rescuer } = await start(member);
+  const file = join(world.dir, "snapshot.db");
+  await member.ctl("snapshot", "save", file);
+  expect((await restoreAndBoot(world, rescuer, file)).revision).toBeGreaterThan(1e9);
+
+  // The Secrets' records, which neither etcd's checksum nor the newest pages give away.
+  const pages = readFileSync(file).subarray(0, -32);
+  for (let at = 0; (at = pages.indexOf("/registry/secrets/", at + 1)) > 0;) pages[at - 2] = 0xff;
+  writeFileSync(file, Buffer.concat([pages, hash("sha256", pages, "buffer")]));
+  const dataDir = join(world.folder("target"), "data");
+  const error = { reason: "Damaged", message: expect.stringContaining("a record without a valid key") };
+  expect(await rescuer.run("restore", file, "--data-dir", dataDir)).toMatchObject({ code: 1, error });
   expect(readdirSync(join(dataDir, ".."))).toEqual([]);
 });
 

@@ -1,5 +1,6 @@
 import { ChangeOutput } from "@etcdward/contracts";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { DirectoryStore } from "../../packages/store/src/backends/directory/store.ts";
 import {
   daily,
   DAY,
@@ -206,7 +207,7 @@ test("a pin covers every copy, outlives the bus and a lagging listing, and holds
     code: 0,
     results: [{ outcome: "pinned" }, { outcome: "pinned" }],
   });
-  const pins = async () => (await inventory()).snapshots?.map(({ pinned, copies }) => [pinned, copies.length]);
+  const pins = async () => (await inventory()).snapshots.map(({ pinned, copies }) => [pinned, copies.length]);
   expect(await pins()).toEqual([
     [true, 2],
     [false, 2],
@@ -239,6 +240,26 @@ test("a node whose clock is a year ahead is not latest and displaces nothing", a
   await host.run("prune", shiftedClock(365 * DAY));
   expect((await host.run("list")).snapshots.map((each) => each.sound)).toEqual([true, true, false, false]);
   expect((await host.run("list", "--latest", shiftedClock(365 * DAY))).snapshots).toMatchObject([{ name: sound[1] }]);
+});
+
+test("Kept: a clock that is a year ahead, from the start or after a jump, ages nothing in a directory", async () => {
+  const world = testWorld();
+  const settings = {
+    node: "cp-1",
+    etcd: { endpoint: servers.members[0].endpoint },
+    destinations: { nas: { type: "directory", path: world.folder("nas") } },
+    retention: { keep: 1 },
+    reconcile: { grace: "1h" },
+  };
+  const host = new Host(world, merge(QUIET, settings));
+  for (let count = 0; count < 2; count++) await host.run("save", "--series", "scheduled");
+  const rescuer = new Host(world, merge(QUIET, settings, { node: "elsewhere" }));
+  expect(await rescuer.run("prune", shiftedClock(365 * DAY))).toMatchObject({ code: 0 });
+  expect((await rescuer.run("list")).snapshots).toHaveLength(2);
+
+  using store = new DirectoryStore({ ...settings.destinations.nas, idleTimeout: 10_000 });
+  using _ = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 365 * DAY);
+  expect(Date.now() - store.nowMs()).toBeGreaterThan(364 * DAY);
 });
 
 test("the only copy is on a node that has gone: unreachable, not fresh, never latest", async () => {

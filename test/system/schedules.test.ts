@@ -127,6 +127,16 @@ test("while streams are cut, nothing is published or pruned, and the next slot r
   await expect.poll(() => host.files().length === 1 && host.files()[0] > before[0]).toBe(true);
 });
 
+test("a slot whose stream came damaged is tried again, long before the next", async () => {
+  const { host, proxy } = await start({ snapshot: { schedule: "@hourly" } });
+  await (await host.serve("agent", clockAt("2026-06-01T00:10Z"))).stop();
+  proxy.alter = (method, _message, index) =>
+    method === "Snapshot" && index > 0 && proxy.count("Snapshot") === 1 ? "drop" : undefined;
+  const agent = await host.serve("agent", clockAt("2026-06-01T01:10Z"));
+  await until("the second try", () => host.files().length === 1, 40_000);
+  expect(await agent.metric('agent_events_total{type="snapshot.failed",reason="BadTrailer"}')).toBe(1);
+});
+
 test("a snapshot that would take the disk below the reserve is refused, with the bytes needed", async () => {
   const { world, host, proxy } = await start({});
   const { blocks, bsize } = statfsSync(world.dir);
@@ -152,7 +162,8 @@ test("a dead store never holds up the schedule; the agent says what it loses, an
   const agent = await host.serve("agent");
   await until(
     "files to be lost",
-    () => agent.logs().filter(({ level, msg }) => level === "warn" && msg.includes("never reached S3")).length >= 2,
+    () =>
+      agent.logs().filter(({ level, msg }) => level === "warn" && msg.includes("reached no destination")).length >= 2,
   );
   expect(beats).toEqual([]);
   store.fault = () => undefined;

@@ -4,8 +4,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
+import { changeSnapshots } from "@etcdward/backups";
 import { loadConfig, variableOf } from "@etcdward/config";
-import { changeSnapshots, Folder, surveyFolder, tryPermissions, uploadSnapshot } from "@etcdward/store";
+import { Destination, scanFolder, uploadSnapshot } from "@etcdward/store";
 import { describe, expect, test } from "vitest";
 import {
   listen,
@@ -27,30 +28,34 @@ const servers = sharedServers({
 });
 const { signal } = new AbortController();
 const [SMALL, LARGE] = [1000, 9_000_000];
-const hooks = { onProgress() {}, async afterManifest() {}, async onMultipartOpen() {}, async onMultipartClosed() {} };
+const hooks = { onProgress() {}, async afterManifest() {}, async onOpen() {}, async onClosed() {}, mayBeSent: true };
 
 async function open(world, settings) {
   const env = Object.fromEntries(
     Object.entries({ folder: "a b/é+", ...settings }).map(([key, value]) => [variableOf(`s3.${key}`), value]),
   );
-  const folder = Folder.open((await loadConfig({ file: null, env })).config.s3);
+  const { config } = await loadConfig({ file: null, env: { ...env, ETCDWARD_CLUSTER: "test" } });
+  const folder = new Destination(config.destinations[0]);
   world.defer(() => folder[Symbol.dispose]());
   const upload = (size, { atMs = 1.7e12 + size * 1000, content = "a", damage = false } = {}) => {
     const bytes = createHash("shake256", { outputLength: size }).update(content).digest();
     const manifest = { ...manifestOf({ atMs, node: "n (1)+é" }), size, sha256: hash("sha256", bytes) };
     if (damage) bytes[size - 1] ^= 1;
     writeFileSync(join(world.dir, "file"), bytes);
-    return uploadSnapshot(folder, join(world.dir, "file"), manifest, hooks, signal).then((outcome) => ({
-      outcome,
-      ...manifest,
-    }));
+    return uploadSnapshot(folder, { ...manifest, path: join(world.dir, "file"), manifest }, hooks, signal).then(
+      (outcome) => ({
+        outcome,
+        ...manifest,
+      }),
+    );
   };
   const change = async (action, name) => {
-    const places = { cluster: "test", folder, changeLocal: async () => [] };
+    const disks = { copies: async () => [], change: async () => [] };
+    const places = { config, destinations: [folder], disks, history: { async add() {} }, async publish() {} };
     return (await changeSnapshots(places, { action, names: [name], by: "test", dryRun: false }, signal)).results[0]
       .outcome;
   };
-  const copies = async () => [...(await surveyFolder(folder, () => undefined, signal)).copies.values()];
+  const copies = async () => [...(await scanFolder(folder, () => undefined, signal)).copies.values()];
   return { folder, upload, change, copies };
 }
 
@@ -65,11 +70,11 @@ describe.each(["MinIO", "SeaweedFS"])("on %s", (kind) => {
     async (size) => {
       const { bucket, folder, upload, copies } = await start();
       const { name, sha256 } = await upload(size);
-      expect(await upload(size)).toMatchObject({ outcome: "uploaded" });
+      expect(await upload(size)).toMatchObject({ outcome: "present" });
       await expect(upload(size, { content: "b" })).rejects.toMatchObject({ reason: "NameTaken" });
       await expect(upload(size, { atMs: 1.6e12, damage: true })).rejects.toMatchObject({ reason: "LocalCopyDamaged" });
       expect(
-        await folder.bucket.putIfAbsent(folder.keyOf(name), Buffer.from("x"), { contentType: "text/plain" }, signal),
+        await folder.store.putIfAbsent(folder.keyOf(name), Buffer.from("x"), { contentType: "text/plain" }, signal),
       ).toBe(false);
       expect(hash("sha256", readFileSync(await bucket.download(folder.keyOf(name))))).toBe(sha256);
       expect(await copies()).toMatchObject([{ name, size, manifest: { sha256 } }]);
@@ -81,7 +86,7 @@ describe.each(["MinIO", "SeaweedFS"])("on %s", (kind) => {
     const { folder, upload, change, copies } = await start();
     const names = [];
     for (const size of [1, 2, 3, 4, 5]) names.push((await upload(size)).name);
-    const pages = await Array.fromAsync(folder.bucket.list(folder.prefix, signal, { pageSize: 2 }));
+    const pages = await Array.fromAsync(folder.store.list(folder.prefix, signal, { pageSize: 2 }));
     expect(pages.flat().map(({ key }) => key)).toEqual(names.map(folder.keyOf));
     const outcomes = [];
     for (const action of ["pin", "delete", "unpin", "delete", "delete", "pin"])
@@ -112,9 +117,9 @@ describe.each(["MinIO", "SeaweedFS"])("on %s", (kind) => {
     expect(await reasonFor({ bucket: "missing" })).toEqual(["NoSuchBucket", false]);
     expect(await reasonFor({ accessKey: "wrong" })).toEqual(["InvalidAccessKeyId", false]);
     expect(await reasonFor({ secretKey: "wrong" })).toEqual(["SignatureDoesNotMatch", false]);
-    expect((await Array.fromAsync(tryPermissions(folder, "cp-1", signal))).map(({ error }) => error)).toEqual(
-      Array(6).fill(undefined),
-    );
+    expect(
+      (await Array.fromAsync(folder.store.tryPermissions(folder.prefix, "cp-1", signal))).map(({ error }) => error),
+    ).toEqual(Array(6).fill(undefined));
     expect(await bucket.keys()).toEqual([]);
   });
 });

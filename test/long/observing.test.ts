@@ -79,7 +79,7 @@ test("a save and a rolling defragmentation are one trace each, and the dashboard
   );
   const dashboard = JSON.parse(read("deploy/grafana/etcdward.json"));
   const queries = dashboard.panels.flatMap(({ targets }) => targets.flatMap(({ expr }) => expr ?? []));
-  const { rules } = parse(read("deploy/prometheus/alerts.yaml")).groups[0];
+  const rules = parse(read("deploy/prometheus/alerts.yaml")).groups.flatMap((group) => group.rules);
   for (const query of [...queries, dashboard.templating.list.at(-1).query, ...rules.map(({ expr }) => expr)])
     expect(offered, query).toEqual(expect.arrayContaining(query.match(/etcdward_\w+/g) ?? ["a metric"]));
   const asRules = join(world.dir, "queries.json");

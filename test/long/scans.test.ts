@@ -1,10 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { Folder, surveyFolder } from "@etcdward/store";
+import { Destination, scanFolder } from "@etcdward/store";
 import { expect, test } from "vitest";
 import { CONTENT, manifestOf } from "../harness/history.ts";
 
-test("10,000 snapshots, 100 surveys: no manifest is read twice, and nothing piles up", async () => {
+test("10,000 snapshots, 100 scans: no manifest is read twice, and nothing piles up", async () => {
   const manifests = new Map(
     Array.from({ length: 10_000 }, (_, index) => manifestOf({ atMs: 1.7e12 + index * 1000 })).map((each) => [
       `.metadata/${each.name}.manifest.json`,
@@ -13,7 +13,6 @@ test("10,000 snapshots, 100 surveys: no manifest is read twice, and nothing pile
   );
   let reads = 0;
   const bucket = {
-    settings: { bucket: "b" },
     nowMs: () => 1.8e12,
     async *list(prefix) {
       yield [...manifests].map(([key, { name }]) => ({
@@ -27,10 +26,14 @@ test("10,000 snapshots, 100 surveys: no manifest is read twice, and nothing pile
   };
   setFlagsFromString("--expose-gc");
   const collect = runInNewContext("gc");
-  const [folder, { signal }, liveBytes] = [new Folder(bucket, ""), new AbortController(), []];
+  const [folder, { signal }, liveBytes] = [
+    new Destination({ type: "s3", name: "s3", bucket: "b", folder: "" }, bucket),
+    new AbortController(),
+    [],
+  ];
   let known = new Map();
   for (let pass = 1; pass <= 100; pass++) {
-    known = (await surveyFolder(folder, (name) => known.get(name), signal)).copies;
+    known = (await scanFolder(folder, (name) => known.get(name), signal)).copies;
     if (pass !== 10 && pass !== 100) continue;
     collect();
     liveBytes.push(process.memoryUsage().heapUsed);

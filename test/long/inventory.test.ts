@@ -63,7 +63,7 @@ test("only a definite 'not found' drops a record", async () => {
     });
   }
   expect(await stored()).toEqual([snapshot]);
-  expect((await operator.run("list")).stderr).toContain("the last pass failed");
+  expect((await operator.run("list")).stderr).toContain("storage could not be read lately");
 });
 
 test("only snapshots in the folder itself are listed, with or without a readable manifest", async () => {
@@ -101,7 +101,9 @@ test("delete writes its tombstone first and the manifest goes last; a stale list
     { outcome: "deleted" },
     { outcome: "deleted" },
   ]);
-  const writes = proxy.calls.filter(({ method }) => method === "PUT" || method === "DELETE");
+  const writes = proxy.calls.filter(
+    ({ method, path }) => ["PUT", "DELETE"].includes(method) && !path.includes("/history."),
+  );
   expect(writes.map(({ method, path }) => `${method} ${path.split(snapshot)[1]}`)).toEqual([
     "PUT .tombstone.json",
     "DELETE ",
