@@ -225,6 +225,21 @@ test("a malformed message blocks nothing", async () => {
   expect(await operator.text(["events"])).toMatchObject({ code: 0, stdout: expect.stringContaining(second) });
 });
 
+test("a record under another copy's key is not counted, and the pass restores the right one", async () => {
+  const { nats, save, stored, reconciler, operator } = await start();
+  const [first, second] = [await save(), await save()];
+  await expect.poll(stored).toEqual([first, second]);
+  const { streams, manager } = await nats.connect();
+  const subjectOf = (name) => `$KV.ETCDWARD_INVENTORY_test.s3.${name.replace(".", "_2e")}`;
+  const record = await manager.streams.getMessage("KV_ETCDWARD_INVENTORY_test", { last_by_subj: subjectOf(second) });
+  await streams.publish(subjectOf(first), record.data);
+  await operator.run("reconcile");
+  expect(await stored()).toEqual([first, second]);
+  await streams.publish(subjectOf("nothing"), record.data);
+  expect(await operator.run("reconcile")).toMatchObject({ code: 0, added: [], dropped: [] });
+  expect(await reconciler.metric('inventory_copies{location="s3"}')).toBe(2);
+});
+
 test("events --follow keeps printing across a restart of the bus", async () => {
   const { nats, operator, save } = await start();
   const first = await save();

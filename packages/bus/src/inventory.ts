@@ -9,6 +9,11 @@ function keyOf({ name, holder, destination }: CopyId) {
   return destination ? `dest.${toToken(destination)}.${toToken(name)}` : `s3.${toToken(name)}`;
 }
 
+/** A record under another copy's key counts as unreadable. Checked once, as it is read: keys are slow to compute. */
+function clearIfMisfiled(entry: Stored<InventoryRecord>) {
+  if (entry.value && keyOf(entry.value.copy) !== entry.key) entry.value = undefined;
+}
+
 /** Writes that rest on one look at storage. Each is skipped if its key has changed since that look began. */
 export interface Look extends Disposable {
   put(copy: Copy): Promise<boolean>;
@@ -47,6 +52,7 @@ export class Inventory {
     this.#looks.add(touched);
     try {
       const entries = await this.#bucket.readAll(InventoryRecord, signal);
+      entries.forEach(clearIfMisfiled);
       for (const key of touched) remember(entries, key, this.#entries.get(key));
       const lost = this.#entries.keys().some((key) => !entries.has(key));
       this.#entries = entries;
@@ -64,7 +70,7 @@ export class Inventory {
 
   records(): InventoryRecord[] {
     const records: InventoryRecord[] = [];
-    for (const [key, { value }] of this.#entries) if (value && keyOf(value.copy) === key) records.push(value);
+    for (const { value } of this.#entries.values()) if (value) records.push(value);
     return records;
   }
 
@@ -99,6 +105,7 @@ export class Inventory {
       if (change === "drop" && !before) return false;
       // Somebody else wrote first. Their value stands for a look; an event is decided again.
       const theirs = await this.#bucket.get(key, InventoryRecord);
+      if (theirs) clearIfMisfiled(theirs);
       remember(this.#entries, key, theirs);
       this.changes++;
       return theirs?.revision === before?.revision ? false : attempt();
