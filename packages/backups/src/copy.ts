@@ -12,7 +12,7 @@ import {
   usageError,
 } from "@etcdward/contracts";
 import { factsOf, type NodeContext, openUploadNotes, openWorkspace, usualWorkPlace } from "@etcdward/node";
-import { createdAtMs, flawOf, groupCopies, isBase, noteFor, sharedFacts } from "@etcdward/policy";
+import { createdAtMs, groupCopies, isBase, isDamaged, noteFor, sharedFacts } from "@etcdward/policy";
 import { lock } from "@etcdward/runtime";
 import {
   applyNote,
@@ -84,8 +84,6 @@ function destinationNamed({ destinations }: NodeContext, flag: string, name: str
       : "Set s3.bucket or destinations here: `copy` works with this host's own settings.",
   );
 }
-
-const isDamaged = (copy: Copy) => flawOf(copy, Date.now()) === "Damaged";
 
 /** All that is kept beside the snapshot elsewhere, and that a copy needs to be judged alike. */
 async function copySidecars({ context, target, signal }: Job, source: Source, group: readonly Copy[]) {

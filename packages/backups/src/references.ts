@@ -14,7 +14,7 @@ import {
   usageError,
 } from "@etcdward/contracts";
 import type { NodeContext } from "@etcdward/node";
-import { findAlternatives, flawOf, groupCopies, toTimelines } from "@etcdward/policy";
+import { findAlternatives, groupCopies, isDamaged, toTimelines } from "@etcdward/policy";
 import { exists, ifPresent } from "@etcdward/runtime";
 import { type Destination, lookUpCopy } from "@etcdward/store";
 import { highestRecorded, readChangeLogIfAny } from "./change-log.ts";
@@ -46,8 +46,7 @@ async function requireFile(path: string) {
 
 export const meansLatest = (ref: string) => ref === "latest" || (isUrl(ref) && /\/\/.*\/latest$/.test(ref));
 
-export const isKnownBad = ({ copy }: Source) =>
-  Boolean(copy && (copy.archived || flawOf(copy, Date.now()) === "Damaged"));
+export const isKnownBad = ({ copy }: Source) => Boolean(copy && (copy.archived || isDamaged(copy)));
 
 type Surroundings = Pick<View, "copies" | "failures"> & { recordedRevision: number };
 

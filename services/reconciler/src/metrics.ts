@@ -1,7 +1,7 @@
 import type { Config } from "@etcdward/config";
 import { type Copy, placeOf } from "@etcdward/contracts";
 import type { RecordMirror } from "@etcdward/distribution";
-import { flawOf } from "@etcdward/policy";
+import { isDamaged } from "@etcdward/policy";
 import type { Metrics } from "@etcdward/service";
 import type { LeaderSession } from "./leader-session.ts";
 import type { PassObserver } from "./passes.ts";
@@ -13,8 +13,7 @@ export interface ReplicaState {
   mirror: RecordMirror | undefined;
 }
 
-const stateOf = (copy: Copy) =>
-  flawOf(copy, Date.now()) === "Damaged" ? "damaged" : copy.archived ? "archived" : "whole";
+const stateOf = (copy: Copy) => (isDamaged(copy) ? "damaged" : copy.archived ? "archived" : "whole");
 
 /** By the drill's result. */
 function lastDrillSeconds(records: Iterable<{ copy: Copy }>, cluster: string): Map<string, number> {

@@ -2,7 +2,7 @@
 import { type ChangeLog, readChangeLog, type References } from "@etcdward/backups";
 import { clusterOfTimeline, configError, hasReason, OperatorError, shellWord, usageError } from "@etcdward/contracts";
 import type { NodeContext } from "@etcdward/node";
-import { chooseRun, type Damage, findRuns, flawOf, isBase, type MomentRef } from "@etcdward/policy";
+import { chooseRun, type Damage, findRuns, isBase, isDamaged, type MomentRef } from "@etcdward/policy";
 import { type Fetching, locationOf, mendedAmong } from "./segments.ts";
 
 export interface Wanted {
@@ -36,7 +36,7 @@ function damageIn({ segments, view }: ChangeLog): Damage[] {
   const timelines = new Set(segments.map(({ timeline }) => timeline));
   const bases = view.copies
     .filter(isBase)
-    .filter((base) => timelines.has(base.manifest.base.timeline) && flawOf(base, view.nowMs) === "Damaged");
+    .filter((base) => timelines.has(base.manifest.base.timeline) && isDamaged(base));
   return [
     ...segments.filter(({ damaged }) => damaged).map((each) => ({ ...each, location: locationOf(each) })),
     ...bases.map(({ location, manifest: { base, finishedAt } }) => {

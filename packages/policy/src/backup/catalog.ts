@@ -2,7 +2,7 @@ import { type Copy, iso, type ListedSnapshot, placeOf, secondsInName } from "@et
 import { atOnce, mapInSteps, type Steps } from "../steps.ts";
 import { byRevision } from "./dating.ts";
 import { groupCopies, lineagesOfSnapshots, sharedFacts } from "./snapshots.ts";
-import { flawOf, isDescribed } from "./soundness.ts";
+import { flawOf, isDamaged, isDescribed } from "./soundness.ts";
 
 /** A name can be split only by someone who knows the node. */
 function seriesInName(name: string, node: string | undefined): string | null {
@@ -40,7 +40,7 @@ function describe(
     restorePoint: claim?.restorePoint ?? null,
     lineage,
     createdAt: manifest?.createdAt ?? (seconds === undefined ? first.storedAt : iso(seconds * 1000)),
-    size: (all.find((copy) => flawOf(copy, nowMs) !== "Damaged") ?? first).size,
+    size: (all.find((copy) => !isDamaged(copy)) ?? first).size,
     revision: manifest?.etcd.revision ?? null,
     etcdVersion: manifest?.etcd.version ?? null,
     origin: manifest ? "etcdward" : provenance ? "k3s" : "unknown",
@@ -54,7 +54,7 @@ function describe(
       location: copy.location,
       destination: placeOf(copy),
       state: isReachable(copy) ? "available" : "unreachable",
-      ...(flawOf(copy, nowMs) === "Damaged" && { damaged: true as const }),
+      ...(isDamaged(copy) && { damaged: true as const }),
       ...(copy.archived && { archived: true as const }),
     })),
   };

@@ -10,13 +10,16 @@ export const isDescribed = (copy: Copy): copy is Described => copy.manifest !== 
 
 export type Flaw = "Damaged" | "NoQuorum" | "Corrupt" | "FutureDated";
 
+type Evidence = Pick<Copy, "manifest" | "adoption" | "size" | "proof">;
+
+export const isDamaged = ({ manifest, adoption, size, proof }: Evidence) =>
+  size !== ((manifest ?? adoption)?.size ?? size) || proof?.result === "damaged";
+
 /** Why a copy is not one to rely on, or undefined if nothing speaks against it. */
-export function flawOf(
-  { manifest, adoption, size, storedAt, proof }: Pick<Copy, "manifest" | "adoption" | "size" | "storedAt" | "proof">,
-  nowMs: number,
-): Flaw | undefined {
+export function flawOf(copy: Evidence & Pick<Copy, "storedAt">, nowMs: number): Flaw | undefined {
+  const { manifest, adoption, storedAt } = copy;
   const claim = manifest ?? adoption;
-  if (size !== (claim?.size ?? size) || proof?.result === "damaged") return "Damaged";
+  if (isDamaged(copy)) return "Damaged";
   if (manifest?.etcd.alarms.includes("CORRUPT")) return "Corrupt";
   if (manifest?.etcd.quorum === false) return "NoQuorum";
   // Also against the time of storing, so that a wrong date does not become right when it arrives.
