@@ -1,9 +1,10 @@
 // `member check` and `member replace`, on three real members.
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { MemberCheckOutput, ReplaceOutput } from "@etcdward/contracts";
 import { expect, test } from "vitest";
 import {
+  blocksBelow,
   commandsOf,
   commandsOnPage,
   Host,
@@ -11,11 +12,22 @@ import {
   makeCertificates,
   merge,
   QUIET,
+  ROOT,
   startEtcd,
   startSystem,
   until,
 } from "../harness/index.ts";
 import { testWorld } from "../harness/vitest.ts";
+
+const GUIDE = readFileSync(join(ROOT, "docs/members.md"), "utf8");
+/** The arguments of each command that the guide prints below a heading. */
+const inGuide = (heading) =>
+  blocksBelow(GUIDE, heading)
+    .flatMap((block) => block.trim().split("\n"))
+    .map((line) => line.replace(/ +#.*/, "").split(" ").slice(1));
+const [AT_SAME_ADDRESS, AT_NEW_ADDRESS] = inGuide("Replacing a member");
+const [CHECK] = inGuide("Before you take a node away");
+const [AS_SURVIVOR] = inGuide("When only one member survives");
 
 const listOf = async (member) =>
   JSON.parse(await member.ctl("member", "list", "-w", "json"))
@@ -81,7 +93,7 @@ test("under TLS, a replacement that is killed after each of its steps is finishe
     (await operator.run("status")).problems.find(({ reason }) => reason === "MemberDown"),
   );
   expect(problem.remedy).toContain("`etcdward member replace cp-3`");
-  expect(await operator.run("member", "check", "cp-2")).toMatchObject({ code: 3, risks: [{ reason: "QuorumAtRisk" }] });
+  expect(await operator.run(...CHECK)).toMatchObject({ code: 3, risks: [{ reason: "QuorumAtRisk" }] });
   expect(await host.run("member", "replace", "cp-3")).toMatchObject({
     code: 2,
     error: { remedy: expect.stringContaining("--yes") },
@@ -90,7 +102,7 @@ test("under TLS, a replacement that is killed after each of its steps is finishe
   expect([await listOf(first), (await operator.run("list")).snapshots]).toEqual([["cp-1", "cp-2", "cp-3"], []]);
 
   const runUntil = async (words) => {
-    const running = host.start(["member", "replace", "cp-3", "--yes"]);
+    const running = host.start([...AT_SAME_ADDRESS, "--yes"]);
     await new Promise((seen, failed) => {
       running.child.stdout.on("data", () => running.stdout.includes(words) && seen());
       void running.exited.then(() => failed(new Error(running.stdout + running.stderr)));
@@ -143,7 +155,12 @@ test("with the bus down, it goes on from another machine, at a new address, and 
     error: { message: "that peer URL is cp-1's" },
   });
   const peerUrl = `http://127.0.0.1:${await world.port()}`;
-  const waiting = await host.run("member", "replace", "cp-3", "--yes", "--timeout", "10s", "--peer-url", `${peerUrl}/`);
+  const waiting = await host.run(
+    ...AT_NEW_ADDRESS.map((word) => word.replace(/^https:.*/, `${peerUrl}/`)),
+    "--yes",
+    "--timeout",
+    "10s",
+  );
   expect(waiting).toMatchObject({ code: 3, outcome: "waiting", stderr: expect.stringContaining("without the bus") });
   expect(commandsOf(waiting.nextSteps)).toContain(`cp-3=${peerUrl}`);
 
@@ -195,7 +212,7 @@ test("with one survivor, it refuses, and its steps lead back to three members", 
   await Promise.all(lost.map((member) => member.stop()));
   await isLeaderless(survivor);
   const host = hostBeside(world, survivor);
-  const { code, error, nextSteps } = await host.run("member", "replace", "cp-2", "--dry-run");
+  const { code, error, nextSteps } = await host.run(...AS_SURVIVOR);
   expect([code, error.reason, nextSteps.findIndex((step) => step.startsWith("Fence cp-"))]).toEqual([1, "NoQuorum", 2]);
   const [save, status, ...replaces] = commandsOf(nextSteps)
     .split("\n")
