@@ -48,7 +48,9 @@ async function firstPass(world, s3, command = [ETCDWARD]) {
   host.command = command;
   const reconciler = await host.serve("reconciler");
   const passes = (part) => reconciler.metric(`reconcile_duration_seconds_${part}{result="ok"}`);
-  const { wall: rebuild } = await timed(() => reconciler.until("the first pass", () => passes("count"), 900_000));
+  // A scrape walks the whole inventory, so asking for a metric several times a second would slow what is being timed.
+  const isDone = () => reconciler.stderr.includes("full pass done");
+  const { wall: rebuild } = await timed(() => reconciler.until("the first pass", isDone, 900_000));
   return { nats, host, reconciler, passes, rebuild };
 }
 
