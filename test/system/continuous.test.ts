@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   fetchAndRead,
@@ -39,7 +41,9 @@ test("an agent records with no bus, and a new host restores any moment with only
   );
 
   const { bucket: name, ...access } = bucket.settings;
-  const rescuer = new Host(world, { s3: access, encryption: { identityFile: key.file } });
+  const [atBoot, etcd] = [join(world.dir, "databases"), join(world.dir, "etcd")];
+  writeFileSync(etcd, `#!/bin/sh\n[ "$1" = --version ] || echo *.db >> ${atBoot}\nexec etcd "$@"\n`, { mode: 0o755 });
+  const rescuer = new Host(world, { s3: access, encryption: { identityFile: key.file }, tools: { etcd } });
   const url = `s3://${name}/prod`;
   for (const [moment, revision] of [
     [windows[0].to, before],
@@ -66,6 +70,8 @@ test("an agent records with no bus, and a new host restores any moment with only
   await expect
     .poll(() => rescuer.run("verify", `${url}/@end`, "--drill"))
     .toMatchObject({ code: 0, provenRevision: end });
+  // A base that is kept beside the rebuilt file would cost the drill its size in disk once more.
+  expect(new Set(readFileSync(atBoot, "utf8").trim().split("\n"))).toEqual(new Set(["moment.db"]));
 
   const [{ snapshot }] = (await host.run("save")).results;
   const within = await fetchAndRead(world, rescuer, `${url}/${snapshot}@${before}`);
