@@ -83,8 +83,10 @@ function backboneOf(seed, round) {
 
 /** What a fault has to itself while it lasts. Those of S3 may overlap. */
 export function claimsOf({ kind, target }) {
-  if (kind === "member removal" || target === "all members")
-    return SERVERS.filter((server) => server.startsWith("etcd"));
+  const members = SERVERS.filter((server) => server.startsWith("etcd"));
+  if (kind === "member removal") return members;
+  // A restore can keep every member down for longer than a change of leader waits for one.
+  if (target === "all members") return [...members, "leader"];
   return target === "bus" ? SERVERS.filter((server) => server.startsWith("nats")) : target === "s3" ? [] : [target];
 }
 
