@@ -1,5 +1,5 @@
 import { isUnreadable, parseDocument } from "@etcdward/contracts";
-import { DeliverPolicy } from "@nats-io/jetstream";
+import { DeliverPolicy, type JsMsg } from "@nats-io/jetstream";
 import { type KV, Kvm } from "@nats-io/kv";
 import type * as z from "zod";
 import { type Bus, isApiError } from "./connection.ts";
@@ -73,7 +73,7 @@ export class KeyValue {
     known?: ReadonlyMap<string, Stored<T>>,
   ): Promise<Map<string, Stored<T>>> {
     const entries = new Map<string, Stored<T>>();
-    for await (const message of readStream(this.#bus, this.#stream, { deliver_policy: DeliverPolicy.All }, signal)) {
+    for await (const message of this.#readMessages(signal)) {
       const [key, revision, writtenAtMs] = [
         message.subject.slice(this.#prefix.length),
         message.seq,
@@ -85,6 +85,26 @@ export class KeyValue {
       else entries.set(key, { key, value: parseOrSkip(schema, message.string()), revision, writtenAtMs });
     }
     return entries;
+  }
+
+  /**
+   * A key that is written meanwhile moves to the stream's end, and the server may say that nothing is pending before it has
+   * counted that write. So reading goes on until the end has stood still, or has been reached without a gap.
+   */
+  async *#readMessages(signal: AbortSignal): AsyncGenerator<JsMsg> {
+    for (let [next, end] = [1, Infinity]; ;) {
+      const start = { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: next };
+      let firstGap = next;
+      for await (const message of readStream(this.#bus, this.#stream, start, signal)) {
+        if (message.seq === firstGap) firstGap++;
+        next = message.seq + 1;
+        yield message;
+      }
+      if (firstGap > end) return;
+      const { lastRevision } = await this.inspect();
+      if (lastRevision < next || lastRevision === end) return;
+      end = lastRevision;
+    }
   }
 
   async remove(key: string) {
