@@ -148,6 +148,14 @@ function* harmless(history) {
   }
 }
 
+/** `copy` brings back a pruned snapshot that has been pinned elsewhere since. */
+function wasCopiedBack(history, { snapshot, location, command }) {
+  const there = history.copies.filter((copy) => copy.name === snapshot && isAt(copy, location));
+  const isWhileCopying = ({ seenAt }) =>
+    commandsOf(history, "copy").some(({ from, until }) => from < seenAt && !(until < command.from));
+  return there.some(({ goneAt }) => goneAt > command.from) && isWhileCopying(there.at(-1));
+}
+
 function* honest(history) {
   for (const fault of history.faults.filter(({ kind }) => kind !== "changed setting")) {
     const [, part, node] = /^(etcd|agent) (.*)/.exec(fault.target) ?? [];
@@ -173,8 +181,9 @@ function* honest(history) {
     if (["stored", "local-only"].includes(outcome) && !existed(outcome === "stored" ? null : node, snapshot))
       yield `save called ${snapshot} ${outcome}, and it never was`;
   }
-  for (const { snapshot, location, outcome } of [...resultsOf(history, "delete"), ...resultsOf(history, "prune")]) {
-    if (outcome === "deleted" && history.ending.storage.includes(location))
+  for (const result of [...resultsOf(history, "delete"), ...resultsOf(history, "prune")]) {
+    const { snapshot, location, outcome } = result;
+    if (outcome === "deleted" && history.ending.storage.includes(location) && !wasCopiedBack(history, result))
       yield `${snapshot} was called deleted, and ${location} is still there`;
   }
   for (const { node, outcome, command } of resultsOf(history, "defrag")) {
