@@ -24,7 +24,7 @@ export const SABOTAGES = {
   ),
   "one-lineage": plant("Kept", ["policy/src/backup/lineage.ts", "!canFollow(earlier, later)", "false"]),
   "no-grace": plant("Kept", ["config/src/rules.ts", "graceMs: reconcile.grace", "graceMs: 0"]),
-  "no-tombstone": plant("Kept", ["node/src/copies/removal.ts", /(?<=const record = ).*;/, "async () => {};"]),
+  "no-tombstone": plant("Kept", ["node/src/copies/removal.ts", /await disk\.addTombstone\(tombstone\);/, ""]),
   "damage-not-noted": plant("Listed", ["backups/src/source.ts", /await noteDamage\(.*;/, ""]),
   "address-ignored": plant("Listed", ["node/src/copies/upload-state.ts", "=== destination.address", ""]),
   "one-destination-listed": plant("Listed", [

@@ -14,6 +14,8 @@ import {
   secondsInName,
   SidecarKind,
   sidecarName,
+  toFailure,
+  type Tombstone,
   tryDocument,
   unreadableLineageEnd,
   UploadState,
@@ -28,6 +30,8 @@ const ifReadable = <T>(reading: Promise<T>) =>
 
 /** The snapshots on this node's disk, and what is stored about each. The agent and the direct CLI share it. */
 export class LocalSnapshots implements SidecarPlace {
+  /** By snapshot: those that a full disk has refused so far. */
+  readonly #unwrittenTombstones = new Map<string, Tombstone>();
   readonly #layout: Layout;
   readonly #node: string;
 
@@ -105,7 +109,23 @@ export class LocalSnapshots implements SidecarPlace {
   readPin = async (name: string) =>
     pinFactsOf(...(await Promise.all([this.#textOf(name, "pin"), this.#textOf(name, "unpin")])));
 
-  wasDeleted = (name: string) => exists(this.sidecarPath(name, "tombstone"));
+  wasDeleted = async (name: string) =>
+    this.#unwrittenTombstones.has(name) || exists(this.sidecarPath(name, "tombstone"));
+
+  /** On a full disk, it waits in memory for the next `writeWaitingTombstones`. */
+  async addTombstone(tombstone: Tombstone) {
+    try {
+      await this.writeSidecar(tombstone.snapshot, "tombstone", tombstone);
+      this.#unwrittenTombstones.delete(tombstone.snapshot);
+    } catch (error) {
+      if (toFailure(error).reason !== "DiskFull") throw error;
+      this.#unwrittenTombstones.set(tombstone.snapshot, tombstone);
+    }
+  }
+
+  async writeWaitingTombstones() {
+    for (const tombstone of this.#unwrittenTombstones.values()) await this.addTombstone(tombstone);
+  }
 
   async copyOf(name: string): Promise<Copy | undefined> {
     const file = secondsInName(name) === undefined ? undefined : await ifPresent(stat(this.pathOf(name)));

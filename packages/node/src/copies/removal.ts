@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import { type CopyResult, iso, PINNED, toFailure, type Tombstone } from "@etcdward/contracts";
-import { lock, writeDocument } from "@etcdward/runtime";
+import { lock } from "@etcdward/runtime";
 import type { NodeContext } from "../context.ts";
 import { destinationsWith } from "./upload-state.ts";
 
@@ -38,16 +38,12 @@ export async function removeLocalCopy(
       by,
       reason,
     };
-    const record = () => writeDocument(disk.sidecarPath(name, "tombstone"), tombstone);
-    // On a full disk, the file has to go before its tombstone fits.
-    const recorded = await record().then(
-      () => true,
-      (error: unknown) => (toFailure(error).reason === "DiskFull" ? false : Promise.reject(error)),
-    );
+    await disk.addTombstone(tombstone);
     const companion = disk.companionOf(name);
     await rm(disk.pathOf(name), { force: true });
     await rm(companion, { force: true }).catch(() => {});
-    if (!recorded) await record();
+    // On a full disk, the file has to go before its tombstone fits, and even then another writer may take the room.
+    await disk.writeWaitingTombstones();
     await context.outbox.add({ type: "snapshot.deleted", key: name, data: { ...subject, reason, by, neverUploaded } });
     // A disk that rotates files which the destinations have loses no backup.
     if (neverUploaded || reason === "Requested")

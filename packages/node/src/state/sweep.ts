@@ -27,6 +27,7 @@ export async function sweepDisk(context: NodeContext): Promise<boolean> {
   using held = tryLock(layout.locks.member);
   if (!held) return false;
   await sweepUnfinishedSnapshots(context);
+  await disk.writeWaitingTombstones();
   for (const file of await namesIn(layout.metadata)) {
     const sidecar = parseSidecarName(file);
     if (sidecar?.kind !== "manifest") continue;
