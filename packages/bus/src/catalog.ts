@@ -81,6 +81,8 @@ export class CatalogReader {
   #joined: { copies: Copy[]; reach: string; snapshots: Promise<ListOutput["snapshots"]> } | undefined;
   /** The records that the last `list` was joined from. */
   listedCopies: readonly Copy[] = [];
+  /** The running agents whose disks the reconciler was still to ask about, as of the last `list`. */
+  unaskedNodes: readonly string[] = [];
 
   constructor(bus: Bus) {
     this.#bus = bus;
@@ -118,13 +120,14 @@ export class CatalogReader {
         ...unread.map(({ warning }) => warning),
       ],
       unread: unread.map(({ name }) => name),
+      askedNodes: holder ? pass?.value?.askedNodes : undefined,
       passedOver: Object.values(destinations).reduce((sum, each) => sum + each.passedOver, 0),
     };
   }
 
   async list(signal: AbortSignal): Promise<ListOutput> {
     // The warnings first: an inventory that is finished after it was read must not be passed off as whole.
-    const { warnings, unread, passedOver } = await this.#readState();
+    const { warnings, unread, askedNodes, passedOver } = await this.#readState();
     const [copies, { agents, nowMs }] = await Promise.all([this.copies(signal), readRoster(this.#bus)]);
     const nodes = new Set(agents.filter(({ fresh }) => fresh).map(({ node }) => node));
     const reach = JSON.stringify([[...nodes], unread]);
@@ -135,6 +138,7 @@ export class CatalogReader {
     }
     const snapshots = await this.#joined.snapshots;
     this.listedCopies = copies;
+    this.unaskedNodes = askedNodes ? [...nodes].filter((node) => !askedNodes.includes(node)) : [];
     return {
       snapshots,
       ...(passedOver > 0 && { passedOver: { count: passedOver } }),

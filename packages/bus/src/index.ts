@@ -23,10 +23,10 @@ export {
   acknowledgeOnAgents,
   destinationStates,
   judgeRoster,
+  readBackups,
   readEvidence,
   readStatus,
   situationOf,
-  summariseInventory,
 } from "./status.ts";
 export { type HeldTurn, Turns } from "./turns.ts";
 export { admitSubscribers } from "./subscribers.ts";

@@ -4,7 +4,6 @@ import {
   CALLS,
   type Failure,
   iso,
-  type ListOutput,
   type PassRecord,
   RECORDING_GAP,
   VerdictRecord,
@@ -95,10 +94,15 @@ export function destinationStates({ agents }: Roster, pass?: PassRecord): Destin
   });
 }
 
-/** Undefined until the inventory has been built. */
-export function summariseInventory({ config }: Bus, roster: Roster, { snapshots, warnings = [] }: ListOutput) {
+/** The summary is undefined until the inventory has been built, and while a missing backup may be on a disk that it lacks. */
+export async function readBackups(bus: Bus, catalog: CatalogReader, signal: AbortSignal) {
+  const roster = await readRoster(bus);
+  const { snapshots, warnings = [] } = await catalog.list(signal);
   const plans = roster.agents.map(({ backup }) => backup);
-  return warnings.includes(NOT_BUILT) ? undefined : summariseBackups(snapshots, config.cluster, plans, roster.nowMs);
+  const summary = summariseBackups(snapshots, bus.config.cluster, plans, roster.nowMs);
+  const mayBeUnlisted = catalog.unaskedNodes.length > 0 && !plans.some(({ destination }) => destination);
+  const isKnown = !warnings.includes(NOT_BUILT) && !(summary.overdue && mayBeUnlisted);
+  return { roster, snapshots, warnings, summary: isKnown ? summary : undefined };
 }
 
 export function situationOf(
@@ -131,14 +135,12 @@ export function situationOf(
 /** The health service's own answer, from the same evidence, so it needs no health service. */
 export async function readStatus(bus: Bus, signal: AbortSignal) {
   await rollCall(bus, signal);
-  const [evidence, listed] = await Promise.all([readEvidence(bus), new CatalogReader(bus).list(signal)]);
-  const { roster, last, warnings } = evidence;
-  const situation = situationOf(bus, evidence, summariseInventory(bus, roster, listed), last);
+  const [evidence, backups] = await Promise.all([readEvidence(bus), readBackups(bus, new CatalogReader(bus), signal)]);
+  const { last, warnings } = evidence;
+  const situation = situationOf(bus, evidence, backups.summary, last);
   const services = situation.services && { ...situation.services, isMemoryBorrowed: true };
-  return judgeStatus({ ...situation, services }, last?.problems ?? NO_PROBLEMS, [
-    ...warnings,
-    ...(listed.warnings ?? []),
-  ]).status;
+  return judgeStatus({ ...situation, services }, last?.problems ?? NO_PROBLEMS, [...warnings, ...backups.warnings])
+    .status;
 }
 
 /** Has each running agent record it, and names those that did. One is enough: the others learn it from that one. */

@@ -126,6 +126,8 @@ export const PassRecord = z.object({
     )
     .optional(),
   changes: ChangeLogSummary.optional(),
+  /** Whose agents have been asked for their copies, in the pass or since. Of other disks the inventory may know nothing. */
+  askedNodes: z.array(z.string()).optional(),
 });
 export type PassRecord = z.infer<typeof PassRecord>;
 

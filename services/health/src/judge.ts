@@ -4,12 +4,12 @@ import {
   type BusLink,
   type CatalogReader,
   destinationStates,
+  eventsApplied,
   publishEvent,
+  readBackups,
   readEvidence,
-  readRoster,
   ROLL_CALL_MS,
   situationOf,
-  summariseInventory,
 } from "@etcdward/bus";
 import type { Config } from "@etcdward/config";
 import {
@@ -31,7 +31,7 @@ import {
   restartGraceMs,
   type Situation,
 } from "@etcdward/policy";
-import { Bell, type Log, sleep, toCloudEvent, together } from "@etcdward/runtime";
+import { Bell, type Log, Serial, sleep, toCloudEvent, together } from "@etcdward/runtime";
 import { changesBetween, toRecord } from "./changes.ts";
 import type { Holdings } from "./page/overview/inventory.ts";
 
@@ -41,6 +41,8 @@ const LONGEST_POLL_MS = 500;
 const BLIND_AFTER_MS = 4000;
 /** How long one replica's word stands that the bus refuses it something. */
 const REFUSAL_STANDS_MS = 6000;
+/** How long the reconciler gets to apply recent events, before a backup is called overdue. */
+const CATCH_UP_MS = 1000;
 
 const BUS_DOWN = {
   reason: "BusUnreachable",
@@ -54,6 +56,7 @@ const BUS_SILENT = {
 };
 
 const isBusProblem = ({ reason }: OpenProblem) => reason.startsWith("Bus");
+const isOverdueIn = ({ open }: ProblemMemory) => open.some(({ reason }) => reason === "BackupOverdue");
 
 /** Holds the present status, and publishes each change of it. */
 export class Judge {
@@ -143,20 +146,24 @@ export class Judge {
     const every = (ms: number, step: (signal: AbortSignal) => Promise<void>) => async (signal: AbortSignal) => {
       for (; !signal.aborted; await sleep(ms, signal)) await step(signal);
     };
-    await together(connected, [
-      every(Math.min(health.interval, LONGEST_POLL_MS), () => this.#judge(bus)),
-      every(health.interval, async (signal) => {
-        const [roster, listed] = await Promise.all([readRoster(bus), catalog.list(signal)]);
-        const { snapshots, warnings = [] } = listed;
+    const readings = new Serial();
+    const readInventory = (signal: AbortSignal) =>
+      readings.run(async () => {
+        const { roster, snapshots, warnings, summary } = await readBackups(bus, catalog, signal);
         const destinations = destinationStates(roster).map(({ name }) => name);
         const holdings = { cluster, snapshots, copies: catalog.listedCopies, destinations };
         this.inventory = { holdings, warnings, at: performance.now() };
-        this.backup = summariseInventory(bus, roster, listed);
-      }),
+        this.backup = summary;
+      });
+    const catchUp = (signal: AbortSignal) => eventsApplied(bus, CATCH_UP_MS, signal).then(() => readInventory(signal));
+    await together(connected, [
+      every(Math.min(health.interval, LONGEST_POLL_MS), (signal) => this.#judge(bus, () => catchUp(signal))),
+      every(health.interval, readInventory),
     ]);
   }
 
-  async #judge(bus: Bus): Promise<void> {
+  /** `catchUp` reads the inventory afresh. It is left out when that has just been done. */
+  async #judge(bus: Bus, catchUp?: () => Promise<void>): Promise<void> {
     // Before the reading: a process that is paused in the middle of it must not take the result for fresh.
     const at = performance.now();
     const evidence = await readEvidence(bus);
@@ -175,6 +182,8 @@ export class Judge {
     const wasAway = at - (this.#latest?.at ?? -Infinity) > restartGraceMs(situation) / 2;
     const recoveredAtMs = wasAway ? Math.round(roster.nowMs) : outage.recoveredAtMs;
     const { status, memory: problems } = judgeStatus(situation, { ...outage, recoveredAtMs }, warnings);
+    // The inventory's last reading may be from before an agent or a destination came back.
+    if (catchUp && isOverdueIn(problems) && !isOverdueIn(known)) return catchUp().then(() => this.#judge(bus));
     const record = { ...toRecord(status, memory, selected, roster.nowMs), problems, ...(refusal && { refusal }) };
     this.#clockOffsetMs = roster.nowMs - performance.now();
     this.#latest = { status, at };
@@ -198,7 +207,7 @@ export class Judge {
     const isStored = (await store(unpublished.length > 0 ? { ...record, unpublished } : record)) !== undefined;
     if (isStored) this.#whileBlind = undefined;
     // At once, to publish them.
-    if (isStored && unpublished.length > 0) await this.#judge(bus);
+    if (isStored && unpublished.length > 0) await this.#judge(bus, catchUp);
   }
 
   #refusalAfter(stored: VerdictRecord["refusal"], nowMs: number): VerdictRecord["refusal"] {

@@ -46,11 +46,13 @@ export async function reconcileDisks(
   using look = session.inventory.look();
   const { agents } = await readRoster(session.bus);
   report.unreachableNodes.push(...agents.filter(({ fresh }) => !fresh).map(({ node }) => node));
-  const asked = agents.filter(
-    ({ fresh, node, diskVersion }) => fresh && (which === "all" || session.diskVersions.get(node) !== diskVersion),
-  );
+  const isCurrent = ({ node, diskVersion }: Agent) =>
+    session.askedNodes.has(node) && session.diskVersions.get(node) === diskVersion;
+  const asked = agents.filter((agent) => agent.fresh && (which === "all" || !isCurrent(agent)));
   await Promise.all(asked.map((agent) => reconcileDisk(session, agent, report, signal)));
   const known = new Set(agents.map(({ node }) => node));
+  for (const { node } of report.dryRun ? [] : asked) session.askedNodes.add(node);
+  session.askedNodes = session.askedNodes.intersection(known);
   const forgotten = [...session.diskVersions.keys()].filter(
     (node) => !known.has(node) && session.diskVersions.delete(node),
   );

@@ -19,6 +19,8 @@ export interface LeaderSession {
   tombstones: Map<string, Set<string>>;
   /** For each node, the version of its disk that the inventory reflects. */
   diskVersions: Map<string, string>;
+  /** Whose agents have been asked for their copies, whether or not they answered. */
+  askedNodes: Set<string>;
   publish: (node: string | null, payload: EventPayload) => Promise<void>;
 }
 
@@ -44,6 +46,7 @@ export async function beginSession(
     coverage: new Coverage(),
     tombstones: new Map(),
     diskVersions: new Map(),
+    askedNodes: new Set(),
     publish,
   };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   adopt,
   askEach,
@@ -14,6 +15,7 @@ import {
   type AdoptRequest,
   type ChangeOutput,
   noChanges,
+  type PassRecord,
   placeOf,
   type PruneRequest,
   type ReconcileOutput,
@@ -54,6 +56,8 @@ export class Passes {
   readonly #retaining = new Map<string, { isOwedAnother: boolean }>();
   readonly #awaitingGrace = new Set<string>();
   #settling: NodeJS.Timeout | undefined;
+  readonly #recording = new Serial();
+  #recorded: Omit<PassRecord, "version"> | undefined;
 
   constructor(session: LeaderSession, observer: PassObserver) {
     this.#session = session;
@@ -125,7 +129,19 @@ export class Passes {
   async followDisks(signal: AbortSignal) {
     for (; !signal.aborted; await sleep(this.#session.config.health.interval, signal)) {
       await reconcileDisks(this.#session, "changed", noChanges(false), signal);
+      await this.#record();
     }
+  }
+
+  /** Puts the outcome of a pass on the bus. Without one, it only brings the last one's `askedNodes` up to date. */
+  #record(outcome?: Omit<PassRecord, "version">) {
+    return this.#recording.run(async () => {
+      const last = outcome ?? this.#recorded;
+      const pass = last && { ...last, askedNodes: [...this.#session.askedNodes].sort() };
+      if (!pass || (!outcome && isDeepStrictEqual(pass, last))) return;
+      await recordPass(this.#session.bus, pass);
+      this.#recorded = pass;
+    });
   }
 
   #passAndRetain(dryRun: boolean, signal: AbortSignal, onReport?: (report: ReconcileOutput) => void) {
@@ -185,10 +201,13 @@ export class Passes {
     signal: AbortSignal,
   ): Promise<{ report: ReconcileOutput; view: View; unlisted: Error | undefined }> {
     const session = this.#session;
-    const { bus, destinations, inventory, log } = session;
+    const { destinations, inventory, log } = session;
     const report = noChanges(dryRun);
     const startedAt = performance.now();
-    if ((await inventory.refresh(signal)).lost) session.coverage.reset();
+    if ((await inventory.refresh(signal)).lost) {
+      session.coverage.reset();
+      session.askedNodes.clear();
+    }
     await forgetOtherDestinations(session, report);
     // Neither waits for the other's faults: local copies matter most when the destinations are down.
     const [disksFault, { answers, failures }] = await Promise.all([
@@ -229,7 +248,7 @@ export class Passes {
       const { config } = session;
       const recorded = await readChangeLogIfAny(config, view, config.cluster, signal).catch(() => undefined);
       const changes = recorded && summariseChanges(recorded.runs);
-      await recordPass(bus, { failure, destinations: Object.fromEntries(states), changes });
+      await this.#record({ failure, destinations: Object.fromEntries(states), changes });
     }
     if (disksFault) throw disksFault;
     const counts = {
