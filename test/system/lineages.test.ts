@@ -1,8 +1,10 @@
 // Revisions order snapshots, whatever a clock says, and every restore ends a lineage.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   DAY,
+  firstPass,
   latestOn,
   pruneOn,
   saveOn,
@@ -10,6 +12,7 @@ import {
   startBucket,
   startEtcd,
   startMinio,
+  steerableClock,
   until,
 } from "../harness/index.ts";
 import { sharedServers, testWorld } from "../harness/vitest.ts";
@@ -77,6 +80,26 @@ test("Kept: a restore with the same names ends a lineage, and a second restore r
   expect(results.filter(({ snapshot }) => snapshot === before)).toMatchObject(
     Array(2).fill({ reason: "FormerLineage" }),
   );
+});
+
+test("Kept: a clock that jumps a year ahead under an agent does not expire a former lineage on its disk", async () => {
+  const { world, node, writeAndSave, restoreBy } = await start(3);
+  const before = [await writeAndSave(), await writeAndSave()];
+  await restoreBy((flags) => node.run("restore", before[1], ...flags));
+  const after = await writeAndSave();
+  const clock = join(world.dir, "clock");
+  writeFileSync(clock, "0".padEnd(20));
+  const service = await node
+    .configure({ health: { interval: "200ms" } })
+    .serve("standalone", { env: steerableClock(clock) });
+  await firstPass(service);
+  writeFileSync(clock, String(366 * DAY).padEnd(20), { flag: "r+" });
+  await until("the jump", () => service.metric('problem{id="clock"'));
+  const { results } = await pruneOn(node);
+  expect(results.filter(({ snapshot }) => snapshot === before[0])).toMatchObject(
+    Array(2).fill({ reason: "FormerLineage" }),
+  );
+  expect(node.files()).toEqual([...before, after]);
 });
 
 test.each([

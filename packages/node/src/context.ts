@@ -1,7 +1,7 @@
 import type { Config } from "@etcdward/config";
 import { type Stamp } from "@etcdward/contracts";
 import { EtcdClient } from "@etcdward/etcd";
-import type { Log } from "@etcdward/runtime";
+import type { ClockJumps, Log } from "@etcdward/runtime";
 import { Destination } from "@etcdward/store";
 import { Backlog } from "./copies/backlog.ts";
 import { Heartbeat } from "./save/heartbeat.ts";
@@ -12,7 +12,7 @@ import { Outbox } from "./state/outbox.ts";
 import { LocalSnapshots } from "./copies/local-snapshots.ts";
 
 /** Everything that an operation on this node works with: its settings, disk and member, and the destinations. */
-export interface NodeContext extends AsyncDisposable, Pick<NodeOptions, "stamp"> {
+export interface NodeContext extends AsyncDisposable, Pick<NodeOptions, "stamp" | "clockJumps"> {
   config: Config;
   log: Log;
   layout: Layout;
@@ -38,10 +38,17 @@ export interface NodeOptions {
   command?: AbortSignal;
   /** What the host's distribution wants recorded with each snapshot. It never fails one. */
   stamp?: ((signal: AbortSignal) => Promise<Stamp>) | undefined;
+  /** For a service. A command is over too soon to see one. */
+  clockJumps?: ClockJumps | undefined;
 }
 
 export function openNode(config: Config, log: Log, options: NodeOptions): NodeContext {
-  const { hasBus, stamp, destinations = config.destinations.map((each) => new Destination(each)) } = options;
+  const {
+    hasBus,
+    stamp,
+    clockJumps,
+    destinations = config.destinations.map((each) => new Destination(each)),
+  } = options;
   const layout = layoutOf(config);
   const { cluster, node } = config;
   const disk = new LocalSnapshots(layout, node);
@@ -58,6 +65,7 @@ export function openNode(config: Config, log: Log, options: NodeOptions): NodeCo
     backlogs: (destinations.length > 0 ? destinations : [undefined]).map((each) => new Backlog(disk, cluster, each)),
     destinations,
     stamp,
+    clockJumps,
     connect: () => new EtcdClient(config.etcd),
     heartbeat,
     async [Symbol.asyncDispose]() {

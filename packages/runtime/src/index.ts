@@ -1,3 +1,4 @@
+export * from "./clock-jumps.ts";
 export * from "./cloud-event.ts";
 export * from "./files.ts";
 export * from "./lock.ts";

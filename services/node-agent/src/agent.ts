@@ -3,7 +3,7 @@ import { Recorder } from "@etcdward/changes";
 import { OperatorError } from "@etcdward/contracts";
 import { stampOf } from "@etcdward/distribution";
 import { type NodeContext, openNode, Uploader } from "@etcdward/node";
-import { Bell, lock, makeFolder, Scope, together } from "@etcdward/runtime";
+import { Bell, ClockJumps, lock, makeFolder, Scope, together } from "@etcdward/runtime";
 import { answerProbe, type Service, type ServiceContext } from "@etcdward/service";
 import { attendBus } from "./bus-session.ts";
 import { Drills } from "./drills.ts";
@@ -34,6 +34,7 @@ export function createAgent({ config, log, metrics, http }: ServiceContext): Ser
   const context = openNode(config, log, {
     hasBus: link !== undefined,
     stamp: stampOf(config, log),
+    clockJumps: new ClockJumps(),
   });
   const uploaders = context.backlogs.map((backlog) => new Uploader(context, backlog));
   const taken = new Bell();

@@ -6,8 +6,17 @@ import type { NodeContext } from "../context.ts";
 import { localSubject, removeLocalCopy } from "./removal.ts";
 import { destinationsWith } from "./upload-state.ts";
 
-export const planDisk = ({ config }: NodeContext, copies: readonly Copy[], series: string | undefined) =>
-  planRetention(copies, retentionRules(config, undefined, series), Date.now());
+/** Long enough for a person to hear of a wrong clock, and to set it right. */
+const CLOCK_IN_DOUBT_MS = 86_400_000;
+
+/** A disk has only its node's clock, so no former lineage expires there just after that has jumped ahead. */
+export function planDisk({ config, clockJumps }: NodeContext, copies: readonly Copy[], series: string | undefined) {
+  const rules = retentionRules(config, undefined, series);
+  // The time first: a jump between the two readings must not go unnoticed.
+  const nowMs = Date.now();
+  const isInDoubt = clockJumps && clockJumps.lastAgoMs < CLOCK_IN_DOUBT_MS;
+  return planRetention(copies, isInDoubt ? { ...rules, formerLineagesMs: Infinity } : rules, nowMs);
+}
 
 /** Applies `retention.local` to these, the copies on this node's disk, and reports each. */
 export async function pruneDisk(
