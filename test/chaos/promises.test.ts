@@ -74,6 +74,16 @@ test("a successor that is dated days back counts only if its revision is higher"
   expect(brokenIn(history)).toEqual([expect.stringMatching(/only 2 newer points/)]);
 });
 
+test("an object that `copy` removes to mend it is kept only if it is back when the command ends", () => {
+  const history = clean();
+  history.commands.push(command("copy", [{ snapshot: nameOf(2), location: inBucket(2), reason: "Mended" }]));
+  history.deletions.push({ holder: null, name: nameOf(2), at: 9 * S });
+  history.copies[1].doomedAt = 9 * S;
+  expect(brokenIn(history)).toEqual([]);
+  history.copies[1].goneAt = 10 * S;
+  expect(brokenIn(history)).toEqual([expect.stringMatching(/no reason on record/)]);
+});
+
 test.each([
   [/^Whole: .* fails etcd's trailer/, (h) => (h.copies[1].whole = false)],
   [/^Whole: .* has no manifest/, (h) => (h.copies[1].matchesManifest = false)],

@@ -51,10 +51,26 @@ function successorsOf({ copies }, deletion) {
   ).size;
 }
 
+/** `copy` removes an object that was found damaged, and stores a whole one under its name. */
+function wasReplaced(history, deletion) {
+  const { holder, name, at } = deletion;
+  const isBackAfter = ({ until }) =>
+    history.copies.some((copy) => copy.holder === holder && copy.name === name && !(copy.goneAt < until));
+  return resultsOf(history, "copy").some(
+    ({ snapshot, location, reason, command }) =>
+      snapshot === name &&
+      reason === "Mended" &&
+      isAt(deletion, location) &&
+      overlaps(command, { from: at, until: at }) &&
+      isBackAfter(command),
+  );
+}
+
 function* kept(history) {
   const askedFor = (verb, word, at) =>
     commandsOf(history, verb).some(({ args, from }) => args.includes(word) && from <= at);
   for (const deletion of history.deletions) {
+    if (wasReplaced(history, deletion)) continue;
     const { name, at, reason } = deletion;
     const pin = resultsOf(history, "pin").find(
       (result) => result.snapshot === name && result.outcome === "pinned" && isAt(deletion, result.location),
