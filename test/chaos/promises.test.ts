@@ -65,12 +65,16 @@ test("a clean history breaks no promise", () => {
   expect(brokenIn(clean())).toEqual([]);
 });
 
-test("a successor that is dated days back counts only if its revision is higher", () => {
+test("a successor that is dated days back counts only if its revision is higher, or the same and seen later", () => {
   const history = clean();
   history.copies[0].revision = 7;
   Object.assign(history.copies[1], { createdAt: -3e8, revision: 8 });
   expect(brokenIn(history)).toEqual([]);
-  history.copies[1].revision = 6;
+  history.copies[1].revision = 7;
+  expect(brokenIn(history)).toEqual([]);
+  history.copies[1].seenAt = 0;
+  expect(brokenIn(history)).toEqual([expect.stringMatching(/only 2 newer points/)]);
+  Object.assign(history.copies[1], { seenAt: 2 * S, revision: 6 });
   expect(brokenIn(history)).toEqual([expect.stringMatching(/only 2 newer points/)]);
 });
 

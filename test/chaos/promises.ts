@@ -40,8 +40,11 @@ function successorsOf({ copies }, deletion) {
   const here = copies.filter(({ holder }) => holder === deletion.holder);
   const { series, point } = here.find(({ name }) => name === deletion.name);
   const least = (field) => Math.min(...here.filter((copy) => copy.point === point).map((copy) => copy[field]));
-  // A higher revision is newer, whatever a clock that is days behind says.
-  const isNewer = (copy) => copy.createdAt >= least("createdAt") || copy.revision > least("revision");
+  // Whatever a clock that is days behind says, a higher revision is newer, and so is the same one that arrived later.
+  const isNewer = (copy) =>
+    copy.createdAt >= least("createdAt") ||
+    copy.revision > least("revision") ||
+    (copy.revision === least("revision") && copy.seenAt > least("seenAt"));
   // A `delete` may take an on-demand one at the same moment.
   const counts = (copy) => (series === "scheduled" ? deletion.present.includes(copy.name) : copy.seenAt <= deletion.at);
   return new Set(
