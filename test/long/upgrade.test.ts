@@ -29,6 +29,7 @@ class Rollout {
   /** A name for each snapshot object that reached the store. */
   uploads = [];
   #rounds = 0;
+  #upgraded = new Set();
 
   async start(world) {
     const [members, bucket, proxy] = await Promise.all([
@@ -95,6 +96,17 @@ class Rollout {
       Object.assign(each, verb === "delete" ? { deleted: true } : { pinned: verb === "pin" });
   }
 
+  /** The release keeps no record of an unpin, so a new service that is just spreading the pin may bring it back. */
+  async unpinThroughRelease(cli, snapshots) {
+    const isPinned = ({ name, pinned }) => pinned && namesOf(snapshots).includes(name);
+    for (let tries = 0; tries < 3; tries++) {
+      await this.change(cli, "unpin", snapshots);
+      // It waits for the pass under way, and then reads every place.
+      await this.cli("new").must("reconcile");
+      if (!(await this.system.inventory()).snapshots.some(isPinned)) return;
+    }
+  }
+
   async expectStorage() {
     expect(await this.bucket.snapshots("prod/"), "the bucket").toEqual(namesOf(this.kept(this.isStored)));
     for (const [index, node] of NODES.entries())
@@ -147,7 +159,9 @@ class Rollout {
     await this.expectStorage();
     for (const each of [cli, other]) await this.expectListed(() => each.must("list"), each.nodes);
 
-    await this.change(cli, "unpin", older);
+    const isRelease = node ? version === "old" : !this.#upgraded.has("reconciler");
+    if (isRelease && this.#upgraded.size > 0) await this.unpinThroughRelease(cli, older);
+    else await this.change(cli, "unpin", older);
     await this.expectListed();
     await cli.must("prune", "--series", series);
     for (const each of older) each.deleted = true;
@@ -214,6 +228,7 @@ class Rollout {
       index >= 0 ? [system.nodes[index], "agent", system.agents, index] : [system.control, part, system, part];
     expect(await holder[key].stop()).toBe(0);
     host.command = COMMANDS.new;
+    this.#upgraded.add(part);
     // Only now, so that it is the new agent that finds the file and uploads it.
     this.blocked.delete(part);
     holder[key] = await host.serve(role);
